@@ -1,0 +1,3 @@
+from placebench.launcher import main
+
+main()

@@ -1,0 +1,61 @@
+"""A home: the folder with placebench.yaml, the lake and Dagster's state."""
+
+import io
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from placebench.config import Config, load_config
+from placebench.documents import read_text
+from placebench.errors import ConfigError, suggest
+from placebench.lake import Lake
+from placebench.settings import ModelSettings
+from placebench.store import Store
+
+CONFIG_NAME = "placebench.yaml"
+
+
+def home_folder(given: str | Path | None = None) -> Path:
+    return Path(given or os.environ.get("PLACEBENCH_HOME") or ".").expanduser().absolute()
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+    config: Config
+
+    @classmethod
+    def open(cls, folder: str | Path | None = None) -> "Home":
+        root = home_folder(folder)
+        if not (root / CONFIG_NAME).is_file():
+            raise ConfigError(f"{root} has no {CONFIG_NAME}; run `placebench init` there, or pass --home.")
+        return cls(root, load_config(root / CONFIG_NAME))
+
+    @cached_property
+    def lake(self) -> Lake:
+        return Lake(Store.local(self.root / "data_lake"))
+
+    @property
+    def raw(self) -> Path:
+        """Downloads. They stay on this machine's disk, wherever the lake is, since GIS libraries need files."""
+        return self.root / "data_lake" / "raw"
+
+    @property
+    def state(self) -> Path:
+        """Locks and rate limits that this machine's runs share. Safe to delete while nothing runs."""
+        return self.root / "data_lake" / "state"
+
+    def model(self, name: str) -> ModelSettings:
+        if name not in self.config.models:
+            raise ConfigError(f"{CONFIG_NAME} has no model '{name}'; {suggest(name, self.config.models)}")
+        return self.config.models[name]
+
+    def secret(self, name: str) -> str | None:
+        """A key from the environment, else from the home's `.env`."""
+        value = os.environ.get(name)
+        if not value and (file := self.root / ".env").is_file():
+            value = dotenv_values(stream=io.StringIO(read_text(file)), interpolate=False).get(name)
+        return (value or "").strip() or None

@@ -1,0 +1,26 @@
+"""Starts the Dagster project. This is the library's only upward import."""
+
+import importlib
+import sys
+from pathlib import Path
+from typing import Any
+
+_PACKAGE = Path(__file__).parent
+PROJECT = _PACKAGE / "_project" if (_PACKAGE / "_project").is_dir() else _PACKAGE.parent
+"""The folder with pipelines/, assets/, resources/ and sql/: inside a wheel, or a checkout's root."""
+
+
+def _load(module: str) -> Any:
+    # First on the path, or a user's own assets.py would shadow ours.
+    if sys.path[0] != str(PROJECT):
+        sys.path.insert(0, str(PROJECT))
+    return importlib.import_module(module)
+
+
+def main() -> None:
+    _load("pipelines.cli").main()
+
+
+def definitions() -> Any:
+    """What workspace.yaml names."""
+    return _load("pipelines.definitions").build_definitions()

@@ -1,0 +1,81 @@
+"""Files under one root, on a disk or in an object store."""
+
+import contextlib
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+from pyarrow import fs
+
+_PARTIAL = ".partial"
+
+
+@dataclass(frozen=True)
+class Store:
+    """Names use '/' and are relative to the root. A file appears whole or not at all."""
+
+    filesystem: fs.FileSystem
+    root: str
+
+    @classmethod
+    def local(cls, folder: Path) -> "Store":
+        return cls(fs.LocalFileSystem(), folder.absolute().as_posix())
+
+    @property
+    def folder(self) -> Path | None:
+        """The root, when it is on this machine's disk."""
+        return Path(self.root) if isinstance(self.filesystem, fs.LocalFileSystem) else None
+
+    def __truediv__(self, name: str) -> "Store":
+        return Store(self.filesystem, self.path(name))
+
+    def path(self, name: str) -> str:
+        return f"{self.root}/{name}"
+
+    def exists(self, name: str) -> bool:
+        return self.filesystem.get_file_info(self.path(name)).type != fs.FileType.NotFound
+
+    def sizes(self) -> dict[str, int]:
+        """Every file below the root with its size in bytes, in name order."""
+        found = self.filesystem.get_file_info(
+            fs.FileSelector(self.root, allow_not_found=True, recursive=True)
+        )
+        files = (info for info in found if info.is_file and not info.path.endswith(_PARTIAL))
+        return dict(sorted((info.path[len(self.root) + 1 :], info.size) for info in files))
+
+    def open(self, name: str) -> pa.NativeFile:
+        return self.filesystem.open_input_file(self.path(name))
+
+    def read(self, name: str) -> bytes:
+        with self.open(name) as file:
+            return file.read()
+
+    @contextlib.contextmanager
+    def create(self, name: str) -> Iterator[pa.NativeFile]:
+        partial = f"{name}.{uuid.uuid4().hex}{_PARTIAL}"
+        self._make_parent(name)
+        try:
+            with self.filesystem.open_output_stream(self.path(partial), compression=None) as file:
+                yield file
+            self.filesystem.move(self.path(partial), self.path(name))
+        except BaseException:
+            self.delete(partial)
+            raise
+
+    def write(self, name: str, data: bytes) -> None:
+        # An object store's upload is atomic already, and moving an object means copying it.
+        opened = (
+            self.create(name) if self.folder else self.filesystem.open_output_stream(self.path(name), None)
+        )
+        with opened as file:
+            file.write(data)
+
+    def delete(self, name: str) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            self.filesystem.delete_file(self.path(name))
+
+    def _make_parent(self, name: str) -> None:
+        if self.folder:
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,39 @@
+import os
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import HealthCheck, settings
+
+from placebench.home import Home
+from tests.needs import SHARED_DATA, need, need_local_models
+
+os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
+
+settings.register_profile(
+    "quick", derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    need(SHARED_DATA.is_dir(), "the real data is not in ../shared/data")
+    return SHARED_DATA
+
+
+@pytest.fixture(autouse=True)
+def _local_model(request):
+    if request.node.get_closest_marker("local_model"):
+        need_local_models()
+
+
+@pytest.fixture
+def make_home(tmp_path):
+    """Writes placebench.yaml from keyword arguments into tmp_path, and opens that home."""
+
+    def make(**config):
+        Path(tmp_path, "placebench.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+        return Home.open(tmp_path)
+
+    return make
