@@ -40,7 +40,7 @@ class Home:
 
     @property
     def raw(self) -> Path:
-        """Downloads. They stay on this machine's disk, wherever the lake is, since GIS libraries need files."""
+        """Downloads. They stay on this disk wherever the lake is, since GIS libraries need files."""
         return self.root / "data_lake" / "raw"
 
     @property

@@ -88,4 +88,4 @@ class BatchProvider(Provider):
 
     @abstractmethod
     def batch_replies(self, batch_id: str) -> AsyncIterator[tuple[str, Reply]]:
-        """Ids with replies, in any order. A failed request has an `error` reply; an expired one may have none."""
+        """Ids with replies, in any order. A failure is an `error` reply; an expired request may have none."""
