@@ -1,0 +1,86 @@
+"""Geolocation, after IMAGEO-Bench: where was this photo taken?"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from placebench.suites.base import Ask, Dataset, Log, Output, Suite, Trial
+from placebench.suites.geolocation.analysis import plugin as analysis
+from placebench.suites.geolocation.settings import GeolocationSettings
+from placebench.suites.geolocation.sources import plugin as sources
+from placebench.suites.geolocation.tables import ITEMS, MANIFEST, PAPER_PREDICTIONS, PREDICTIONS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Geolocation(Suite[GeolocationSettings]):
+    name = "geolocation"
+    settings_type = GeolocationSettings
+    rank_metric = "geoscore"
+    items_table = ITEMS
+    tables = (MANIFEST, ITEMS, PREDICTIONS, PAPER_PREDICTIONS, *sources.TABLES, *analysis.TABLES)
+    steps = sources.STEPS
+    analyses = analysis.ANALYSES
+    checks: ClassVar[Mapping[str, str]] = {
+        "photos_are_located": "Every photo has possible coordinates.",
+        "ids_are_unique": "No two rows share an id.",
+        "images_are_found": "Every row's image is there, unless the dataset has no images.",
+        "images_are_listed": "Every image beside the listed ones has a row.",
+        "images_are_readable": "Every image can be decoded.",
+        **analysis.CHECKS,
+    }
+    baselines: ClassVar[Mapping[str, str]] = {
+        "random-place": "Answers a seeded random town of 15,000 people or more.",
+        "most-common-place": "Always answers the dataset's most common place.",
+    }
+
+    def presets(self) -> Mapping[str, Mapping[str, Any]]:
+        return sources.PRESETS
+
+    def caveat(self, settings: GeolocationSettings) -> str | None:
+        return "Synthetic pictures: these scores say nothing of real photos." if settings.synthetic else None
+
+    def build(self, dataset: Dataset[GeolocationSettings]) -> Output:
+        from placebench.suites.geolocation.items import build
+
+        return build(dataset)
+
+    def why_not(self, trial: Trial[GeolocationSettings]) -> str | None:
+        if trial.model is None or trial.baseline in self.baselines:
+            return None
+        if trial.baseline:
+            return f"The baseline '{trial.baseline}' belongs to another suite."
+        if not trial.model.vision:
+            return "A text-only model cannot see photos."
+        if trial.dataset.tables.read(ITEMS, ["file"])["file"].isna().all():
+            return "The dataset has no images, so it scores only imported answers; set `images` to ask models."
+        return None
+
+    def ask(self, trial: Trial[GeolocationSettings], items: pd.DataFrame, ask: Ask) -> None:
+        from placebench.suites.geolocation.questions import questions
+
+        ask("answer", questions(trial, items))
+
+    def predict(self, trial: Trial[GeolocationSettings]) -> Output:
+        from placebench.suites.geolocation.predictions import predict
+
+        return predict(trial)
+
+    def score(self, trial: Trial[GeolocationSettings]) -> Output:
+        from placebench.suites.geolocation.metrics import score
+
+        return score(trial)
+
+    def diagnose(self, trial: Trial[GeolocationSettings]) -> Output:
+        return analysis.diagnose(trial)
+
+    def read_log(self, path: Path, dataset: Dataset[GeolocationSettings]) -> Log:
+        from placebench.suites.geolocation.logs import read_log
+
+        return read_log(path)
+
+
+SUITE = Geolocation()
