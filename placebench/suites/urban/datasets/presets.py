@@ -1,0 +1,5 @@
+"""Ready-made datasets."""
+
+from typing import Any
+
+PRESETS: dict[str, dict[str, Any]] = {}

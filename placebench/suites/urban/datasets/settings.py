@@ -1,0 +1,64 @@
+"""The settings that make an urban dataset. The suite's own add how it is asked."""
+
+import re
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from placebench.settings import DatasetSettings
+from placebench.suites.urban.datasets.blocks import Indicator, Regions, Satellite, Source, StreetViews
+
+_ORIGINS = ("regions", "combine", "cities", "task_files")
+_INDICATOR_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
+
+
+class UrbanDataSettings(DatasetSettings):
+    """Regions with labels and pictures. Set one of `regions`, `combine`, `cities` and `task_files`."""
+
+    regions: Regions | None = None
+    """The regions of one place."""
+    city: str | None = None
+    """Their city. Default: from a column of the regions, else from the gazetteer."""
+    country: str | None = None
+    """Their country, as a name or a code. Default: as for `city`."""
+    combine: list[str] = Field(default_factory=list)
+    """Other urban datasets, to be scored together. Their answers are shared."""
+    cities: list[str] = Field(default_factory=list)
+    """Cities of the catalogue, to be built and scored together."""
+    task_files: Source | None = None
+    """CityLens's published task files: one of them, their folder or their archive."""
+    indicators: dict[str, Indicator] = Field(default_factory=dict)
+    """The tasks, by name. A list of names takes each from the catalogue, the members or the task files."""
+    street_views: StreetViews | None = None
+    """Where street views come from. Default: none."""
+    satellite: Satellite | None = None
+    """Where satellite pictures come from. Default: none."""
+    sample: int | None = Field(None, ge=1)
+    """Most regions in a task's benchmark. Default: 500 for the catalogue's national tasks, else 1,000."""
+    min_coverage: float = Field(0, ge=0, le=1)
+    """A label with less coverage is left out of its task."""
+    seed: int = 0
+    """Seeds the samples of regions and of street views."""
+    mirrors: dict[str, str] = Field(default_factory=dict)
+    """Replaces the start of a download's address with another."""
+
+    @field_validator("indicators", mode="before")
+    @classmethod
+    def _allow_bare_names(cls, given: Any) -> Any:
+        if given is None or isinstance(given, list):
+            given = dict.fromkeys(map(str, given or ()))
+        return {name: block or {} for name, block in given.items()} if isinstance(given, dict) else given
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if sum(bool(getattr(self, origin)) for origin in _ORIGINS) != 1:
+            raise ValueError("set exactly one of `regions`, `combine`, `cities` and `task_files`")
+        for name in self.indicators:
+            if not _INDICATOR_NAME.fullmatch(name) or name == "all":
+                raise ValueError(
+                    f"rename indicator '{name}' with letters, digits, '-' and '_', and not 'all'"
+                )
+        return self
+
+    def other_datasets(self) -> list[str]:
+        return self.combine
