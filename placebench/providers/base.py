@@ -40,6 +40,13 @@ class CallError(Exception):
         self.retry_after_s = retry_after_s
 
 
+class Unreachable(CallError):
+    """No connection could be made, so nothing was sent or billed."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("transient", message)
+
+
 @dataclass(frozen=True)
 class ListedModel:
     id: str

@@ -1,0 +1,10 @@
+"""Loopback servers that follow each provider's wire format, and answer as a test scripts them.
+
+with OpenAIServer(reply=lambda got: "Paris" if got.images else Failure(500)) as server:
+    home = make_home(models={"m": server.model()})
+"""
+
+from tests.servers.base import Answer, Failure, HangUp, Received
+from tests.servers.openai import OpenAIServer
+
+__all__ = ["Answer", "Failure", "HangUp", "OpenAIServer", "Received"]
