@@ -1,0 +1,111 @@
+"""How an urban dataset is asked: its methods, and named variations on them."""
+
+import re
+from typing import Any, Literal, Self, get_args
+
+from pydantic import Field, field_validator, model_validator
+
+from placebench.errors import suggest
+from placebench.settings import Settings
+from placebench.suites.urban.datasets.settings import UrbanDataSettings
+
+Method = Literal["direct", "normalized", "features", "choice", "captions"]
+Regressor = Literal["lasso", "ridge", "random_forest", "gradient_boosting", "mlp"]
+
+_VARIANT_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
+
+
+class Variant(Settings):
+    """One entry under `ablations`: a method with something changed."""
+
+    method: Method = "direct"
+    """The method that it varies."""
+    images: Literal["both", "street", "satellite", "none"] = "both"
+    """Which pictures the model gets. With `none`, it gets the coordinates and the address."""
+    street_views: int | None = Field(None, ge=1, le=20)
+    """How many of a region's street views it gets. Default: all."""
+    chain_of_thought: bool = False
+    """Have it reason in steps before it answers."""
+    reasoning_effort: str | None = None
+    """Overrides the model's own, such as `low` or `high`."""
+    regressor: Regressor | None = None
+    """For `features` and `captions`. Default: the dataset's `regressor`, and `ridge` for captions."""
+    encoder: str = "google-bert/bert-base-uncased"
+    """For `captions`: the text encoder, as a Hugging Face name or a folder."""
+    indicators: list[str] = Field(default_factory=list)
+    """Ask about these indicators only. Default: all."""
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether the model describes pictures and a regressor predicts."""
+        return self.method in ("features", "captions")
+
+    @property
+    def shows_streets(self) -> bool:
+        return self.images in ("both", "street")
+
+    @property
+    def shows_satellite(self) -> bool:
+        return self.images in ("both", "satellite") and not self.is_fitted
+
+    @model_validator(mode="after")
+    def _fits_its_method(self) -> Self:
+        applies = {
+            "images": not self.is_fitted or self.shows_streets,
+            "chain_of_thought": not self.is_fitted or not self.chain_of_thought,
+            "regressor": self.is_fitted,
+            "encoder": self.method == "captions",
+        }
+        for name in sorted(self.model_fields_set):
+            if not applies.get(name, True):
+                raise ValueError(f"`{name}` does not apply to the `{self.method}` method; drop it")
+        if self.street_views and not self.shows_streets:
+            raise ValueError(f"`images: {self.images}` shows no street views; drop `street_views`")
+        return self
+
+
+class UrbanSettings(UrbanDataSettings):
+    """An urban dataset. Each method and each ablation is a variant, such as `leeds.direct`."""
+
+    methods: list[Method] = Field(default=["direct", "normalized", "features"])
+    """Any of `direct`, `normalized`, `features`, `choice` and `captions`."""
+    ablations: dict[str, Variant] = Field(default_factory=dict)
+    """Further variants, by name: lower-case letters, digits, '-' and '_'."""
+    regressor: Regressor = "lasso"
+    """What `features` fits. Changing it buys nothing."""
+    synthetic: bool = False
+    """Marks made-up data, so that its scores are shown with a warning."""
+
+    @field_validator("methods", mode="before")
+    @classmethod
+    def _name_unknown_methods(cls, given: Any) -> Any:
+        names = [given] if isinstance(given, str) else given
+        for name in names if isinstance(names, list) else ():
+            if name not in get_args(Method):
+                raise ValueError(f"no method '{name}'; {suggest(str(name), get_args(Method))}")
+        return names
+
+    @model_validator(mode="after")
+    def _has_usable_variants(self) -> Self:
+        if not self.methods and not self.ablations:
+            raise ValueError("nothing would be asked; name a method under `methods`")
+        for name, variant in self.ablations.items():
+            if not _VARIANT_NAME.fullmatch(name) or name in get_args(Method):
+                raise ValueError(
+                    f"rename ablation '{name}' with lower-case letters, digits, '-' and '_', unlike any method"
+                )
+            if self.street_views and (variant.street_views or 0) > self.street_views.per_region:
+                raise ValueError(
+                    f"ablation '{name}' shows {variant.street_views} street views, but a region has "
+                    f"{self.street_views.per_region}; raise `street_views.per_region`"
+                )
+            for indicator in variant.indicators if self.indicators else ():
+                if indicator not in self.indicators:
+                    raise ValueError(
+                        f"ablation '{name}': no indicator '{indicator}'; {suggest(indicator, self.indicators)}"
+                    )
+        return self
+
+    @property
+    def variants(self) -> dict[str, Variant]:
+        return {**{method: Variant(method=method) for method in self.methods}, **self.ablations}
