@@ -107,7 +107,7 @@ def read_gps(path: Path) -> tuple[float, float] | None:
 
 
 def _degrees(parts: Any, letter: Any, hemispheres: str) -> float:
-    """NaN unless the hemisphere is stated, since a guess could put the truth on the other side of the world."""
+    """NaN unless the hemisphere is stated, since a guess could put the truth half a world away."""
     letter = (letter.decode("latin-1") if isinstance(letter, bytes) else str(letter)).strip("\0 ").upper()[:1]
     if not letter or letter not in hemispheres or parts is None:
         return math.nan

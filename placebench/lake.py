@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -59,8 +59,9 @@ class Partition:
     dataset: str
     model: str
 
-    def read(self, table: Table, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        return _read(self.store, table, columns)
+    def read(self, table: Table, columns: Sequence[str] | None = None, step: str = "") -> pd.DataFrame:
+        """A table's rows from every step, or from one."""
+        return _read(self.store, table, columns, step)
 
     def scan(self, table: Table, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
         """A table in pieces of bounded size."""
@@ -82,6 +83,11 @@ class Partition:
         for name in old:
             self.store.delete(name)
         return counts
+
+    def keep_only(self, steps: Collection[str]) -> None:
+        for name in self.store.sizes():
+            if name.partition(".")[0] not in steps:
+                self.store.delete(name)
 
     def _write(self, name: str, table: Table, rows: Rows) -> int:
         import pandas as pd
@@ -121,13 +127,13 @@ def _check_key(keys: pa.Table, table: Table) -> None:
         raise ValueError(f"{table.name} has an empty or repeated key {table.key}")
 
 
-def _files(store: Store, table: Table) -> list[str]:
-    return [name for name in store.sizes() if name.endswith(f".{table.name}.parquet")]
+def _files(store: Store, table: Table, step: str = "") -> list[str]:
+    return [name for name in store.sizes() if name.endswith(f"{step}.{table.name}.parquet")]
 
 
-def _read(store: Store, table: Table, columns: Sequence[str] | None) -> pd.DataFrame:
+def _read(store: Store, table: Table, columns: Sequence[str] | None, step: str = "") -> pd.DataFrame:
     pieces = [_conform(table.arrow.empty_table(), table, columns)]
-    for name in _files(store, table):
+    for name in _files(store, table, step):
         with store.open(name) as file:
             pieces.append(_conform(pq.ParquetFile(file).read(columns), table, columns))
     return _to_pandas(pa.concat_tables(pieces))

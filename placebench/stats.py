@@ -47,7 +47,7 @@ class Bootstrap:
             return self._estimate(statistic(*self._sums(table, is_known)), is_known)
 
     def of_weights(self, statistic: Callable[[Floats], Floats]) -> Estimate:
-        """Any statistic that takes a matrix of row weights, one resample a line, and gives one value a line."""
+        """Any statistic from a matrix of row weights, one resample a line, to one value a line."""
         step = max(1, 2_000_000 // max(1, len(self._codes)))
         with np.errstate(all="ignore"):
             values = [
@@ -76,24 +76,30 @@ class Bootstrap:
         medians[0] = np.median(known)
         return self._estimate(medians, is_known)
 
-    def p_value(self, differences: ArrayLike) -> float:
-        """Two-sided, for a mean of zero.
+    def tests(self, differences: Floats) -> list[tuple[Estimate, float]]:
+        """For each line of paired differences, their mean and its two-sided p-value against zero.
 
-        It is a t test on the bootstrap's standard error, since counting resamples cannot give the small
+        That is a t test on the bootstrap's standard error, since counting resamples cannot give the small
         values that a correction for many pairs needs.
         """
         from scipy.special import stdtr
 
-        column = _floats(differences)
-        sums, sizes = self._sums(np.array([column, np.ones(len(column))]), np.ones(len(column), bool))
-        clusters = self._counts.shape[1]
-        if clusters < 2 or abs(sums[0] / sizes[0]) < 1e-12:
-            return 1.0
-        means = sums / sizes
-        error = means[1:].std() * math.sqrt(clusters / (clusters - 1))
-        by_t = 2 * stdtr(clusters - 1, -abs(means[0]) / max(error, 1e-300))
-        # However alike the differences, so few clusters could all have fallen one way by chance.
-        return float(max(by_t, 2.0 ** (1 - clusters)))
+        is_known = ~np.isnan(differences)
+        everywhere = np.ones(len(self._codes), bool)
+        with np.errstate(all="ignore"):
+            means = self._sums(np.nan_to_num(differences), everywhere) / self._sums(
+                is_known * 1.0, everywhere
+            )
+        results = []
+        for line, known in zip(means, is_known, strict=True):
+            clusters, p_value = np.count_nonzero(np.bincount(self._codes[known])), 1.0
+            if clusters > 1 and abs(line[0]) > 1e-12:
+                error = np.nanstd(line[1:]) * math.sqrt(clusters / (clusters - 1))
+                by_t = 2 * stdtr(clusters - 1, -abs(line[0]) / max(error, 1e-100))
+                # However alike the differences, so few clusters could all have fallen one way by chance.
+                p_value = float(max(by_t, 2.0 ** (1 - clusters)))
+            results.append((self._estimate(line, known), p_value))
+        return results
 
     def _sums(self, table: Floats, is_known: NDArray[np.bool_]) -> Floats:
         codes, size = self._codes[is_known], self._counts.shape[1]

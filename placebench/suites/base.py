@@ -139,6 +139,8 @@ class Log:
     """Columns of `answers`: at least `item_id`, `task`, `stage`, `status` and `text`."""
     unread: Sequence[str] = ()
     """One message for each line that could not be read."""
+    variant: str = ""
+    """The variant that the answers belong to, where the log shows it."""
 
 
 class Suite(ABC, Generic[S]):
@@ -163,6 +165,10 @@ class Suite(ABC, Generic[S]):
     def variants(self, settings: S) -> list[str]:
         """Slugs that follow the dot in a dataset's keys; the empty one is the bare name."""
         return [""]
+
+    def shaping_settings(self, trial: Trial[S]) -> Mapping[str, Any]:
+        """The settings whose change makes this trial's result stale."""
+        return trial.dataset.settings.model_dump()
 
     def caveat(self, settings: S) -> str | None:
         """What must be said wherever this dataset's scores appear."""

@@ -1,0 +1,1 @@
+"""The chain that every suite shares: items, answers, predictions, scores and ranks."""

@@ -1,0 +1,80 @@
+"""Builds a dataset: its suite's steps, then its items. A step with unchanged inputs is skipped."""
+
+import hashlib
+from typing import Any
+
+from placebench.chain.asking import Recaller
+from placebench.chain.keys import open_dataset, suite_of
+from placebench.chain.stamps import Stamp, code_hash, locked, portable, read_stamp, save
+from placebench.errors import ConfigError
+from placebench.hashing import digest
+from placebench.home import Home
+from placebench.suites.base import Ask, Dataset, Step
+
+ITEMS = "items"
+_SMALL_FILE_BYTES = 1_000_000
+
+
+def steps_of(dataset: Dataset[Any]) -> list[Step[Any]]:
+    suite = suite_of(dataset)
+    own = [step for step in suite.steps if step.applies(dataset.settings)]
+    items = Step[Any](ITEMS, "", lambda built, _: suite.build(built), (), tuple(step.name for step in own))
+    return [*own, items]
+
+
+def build(
+    home: Home,
+    name: str,
+    step: str = ITEMS,
+    *,
+    ask: Ask | None = None,
+    force: bool = False,
+    retry: bool = True,
+) -> Stamp:
+    """Bring one step up to date, after whatever it needs.
+
+    `force` runs it even if nothing changed, and `retry` runs it again if it was left unfinished.
+    """
+    dataset = open_dataset(home, name)
+    steps = {known.name: known for known in steps_of(dataset)}
+    upstream = {
+        other: build(home, other, ask=ask, retry=False) for other in dataset.settings.other_datasets()
+    }
+    with locked(home, dataset.tables):
+        for earlier in steps[step].after:
+            if earlier in steps:
+                upstream[f"step {earlier}"] = build(home, name, earlier, ask=ask, retry=False)
+        settings = portable(home, dataset.settings.model_dump())
+        made_from = digest(
+            [
+                settings,
+                code_hash(dataset.settings.suite),
+                {key: stamp.content for key, stamp in upstream.items()},
+            ]
+        )
+        stamp = read_stamp(dataset.tables, step)
+        is_fresh = stamp and stamp.made_from == made_from and stamp.has_same_inputs()
+        if stamp and is_fresh and not force and not (retry and stamp.unfinished):
+            return stamp
+
+        paths = sorted(dataset.settings.paths())
+        if absent := next((path for path in paths if not path.exists()), None):
+            raise ConfigError(
+                f"datasets.{dataset.name}: {absent} does not exist; paths start from {home.root}."
+            )
+        # If the step fails, nothing may pass for being made from its old tables.
+        dataset.tables.store.delete(f"{step}.json")
+        dataset.tables.store.delete(f"{ITEMS}.json")
+        output = steps[step].run(dataset, ask or Recaller(home, dataset.name))
+        output.inputs += paths
+        dataset.tables.keep_only(steps)
+        # A prompt file shapes results without showing in any table.
+        small = [path for path in paths if path.is_file() and path.stat().st_size < _SMALL_FILE_BYTES]
+        files_hash = hashlib.sha256(b"".join(path.read_bytes() for path in small)).hexdigest()
+        return save(dataset.tables, step, output, made_from, {"files_hash": files_hash})
+
+
+def build_all_steps(home: Home, name: str, ask: Ask | None = None) -> Stamp:
+    """Build a dataset and retry whatever was left unfinished."""
+    stamps = [build(home, name, step.name, ask=ask) for step in steps_of(open_dataset(home, name))]
+    return stamps[-1]
