@@ -1,0 +1,33 @@
+"""What a run may spend, and how."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """A pot of money. Every run and process that names it draws on the same one, across restarts."""
+
+    name: str
+    usd: float
+
+
+@dataclass(frozen=True)
+class Spending:
+    ceilings: tuple[Ceiling, ...] = ()
+    """A request must fit under all of them."""
+    is_batch: bool = False
+    """Use the provider's batch API, and do not wait for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """What a request is expected to cost from now on: nothing, when it is held."""
+
+    key: str
+    """Equal requests share it, and are bought once."""
+    is_held: bool
+    """Whether the journal or an open batch has it."""
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+    """None when the price is unknown."""

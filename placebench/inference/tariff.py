@@ -1,0 +1,57 @@
+"""What one model's requests are expected to cost, could cost at worst, and did cost."""
+
+import math
+from collections.abc import Sequence
+
+from placebench.inference.orders import Order
+from placebench.inference.shelf import to_reply
+from placebench.journal import Record
+from placebench.messages import RECEIVED
+from placebench.providers import prices
+from placebench.settings import ModelSettings
+
+_UNKNOWN_REPLY_TOKENS = 300
+
+
+class Tariff:
+    def __init__(self, model: ModelSettings) -> None:
+        self._model = model
+        self.margin = 1.0
+        """Multiplies worst cases, once a host has billed more than what was thought the worst."""
+
+    def input_tokens(self, order: Order, image_sizes: Sequence[tuple[int, int]]) -> prices.Tokens:
+        request = order.request
+        return prices.estimate_input_tokens(
+            self._model, request.prompt, request.system, image_sizes, order.schema
+        )
+
+    def output_tokens(self, order: Order) -> int:
+        """A typical reply's length, without any reasoning."""
+        size = len(order.request.typical_reply.encode(errors="replace"))
+        return min(math.ceil(size / 4) or _UNKNOWN_REPLY_TOKENS, order.max_tokens)
+
+    def worst_usd(self, order: Order, tokens: prices.Tokens, is_batch: bool) -> float:
+        """Before the margin. An unknown price fits under no ceiling."""
+        usd = prices.estimate_usd(self._model, tokens.upper, order.max_tokens, is_batch, is_upper=True)
+        return math.inf if usd is None else usd
+
+    def learn(self, worst_usd: float, cost_usd: float) -> None:
+        if 0 < worst_usd < cost_usd:
+            self.margin = max(self.margin, 1.1 * cost_usd / worst_usd)
+
+    def cost_usd(self, record: Record) -> float | None:
+        """A configured `price` rules, so that a wrong one can be mended. Else the day's price stands."""
+        if record["status"] not in RECEIVED:
+            return None
+        recorded = record.get("cost_usd")
+        if recorded is not None and self._model.price is None:
+            return recorded
+        return prices.cost_usd(self._model, to_reply(record, record.get("reported_usd")), "batch" in record)
+
+
+def image_sizes(pictures: Sequence[bytes]) -> list[tuple[int, int]]:
+    if not pictures:
+        return []
+    from placebench.images import dimensions
+
+    return [dimensions(picture) for picture in pictures]
