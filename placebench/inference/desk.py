@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from placebench.errors import ConfigError, InputError
+from placebench.errors import ConfigError
 from placebench.home import Home
 from placebench.inference.background import run_to_end
-from placebench.inference.batches import Batch, BatchBook, open_batches
+from placebench.inference.batches import Batch, BatchBook
 from placebench.inference.batching import BatchBuyer
 from placebench.inference.coordination import coordinate
 from placebench.inference.errand import Errand, Stop
@@ -23,9 +23,7 @@ from placebench.journal import Record
 from placebench.messages import RECEIVED, Reply, Request
 from placebench.progress import progress
 from placebench.providers import facts, open_provider, prices
-from placebench.providers.base import BatchProvider, CallError, Provider
-
-__all__ = ["Desk", "check_spending", "is_batch_over", "open_batches"]
+from placebench.providers.base import BatchProvider, Provider
 
 
 class Desk:
@@ -208,31 +206,3 @@ def check_spending(home: Home, model_name: str, spending: Spending) -> None:
             f"The price of {model_name} is unknown, so it cannot run under a cost ceiling; "
             f"set `price: {{input: ..., output: ...}}` for it, in USD per million tokens."
         )
-
-
-def is_batch_over(home: Home, batch: Batch) -> bool:
-    """Whether a run of the batch's model would now settle it. It asks the provider, and changes nothing."""
-    model = home.model(batch.model)
-    if Respondent.of(home, model).slug != batch.respondent:
-        raise ConfigError(
-            f"{batch.model} had another provider, host or id when batch {batch.batch_id or batch.label} "
-            "was submitted; set them back to collect it."
-        )
-
-    async def ask() -> bool:
-        provider = open_provider(home, model)
-        try:
-            assert isinstance(provider, BatchProvider)
-            batch_id = batch.batch_id or await provider.find_batch(
-                batch.label, sorted(batch.keys), batch.since_s
-            )
-            return batch_id is None or await provider.is_batch_over(batch_id)
-        finally:
-            await provider.close()
-
-    try:
-        return run_to_end(ask())
-    except CallError as error:
-        if error.kind in ("fatal", "rejected"):
-            raise InputError(str(error)) from None
-        return False

@@ -1,5 +1,6 @@
 """The interface of a provider. It makes one try at a call: retries, rates and money are the caller's."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -96,3 +97,10 @@ class BatchProvider(Provider):
     @abstractmethod
     def batch_replies(self, batch_id: str) -> AsyncIterator[tuple[str, Reply]]:
         """Ids with replies, in any order. A failure is an `error` reply; an expired request may have none."""
+
+
+def warn_once(model_id: str, notes: Sequence[str], warned: set[str]) -> None:
+    for note in notes:
+        if note not in warned:
+            warned.add(note)
+            logging.getLogger(__name__).warning("%s: %s.", model_id, note)

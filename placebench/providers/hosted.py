@@ -1,29 +1,22 @@
 """What the three web APIs share: one try at a call, adapted to what the model rejects."""
 
-import json
-import logging
 import re
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, date, datetime
 from typing import Any
 
-import aiohttp
-import httpx2
-import orjson
-
+from placebench.errors import ConfigError, suggest
 from placebench.messages import Reply
 from placebench.providers import facts
-from placebench.providers.base import BatchProvider, Call, CallError, Unreachable
+from placebench.providers.base import BatchProvider, Call, CallError, Unreachable, warn_once
 from placebench.providers.failures import HostError, explain, quote, scrub
-from placebench.providers.fitting import CAP, Lessons, fit_images
+from placebench.providers.fitting import CAP, EFFORTS, Lessons, fit_images
+from placebench.providers.wire import Json
 from placebench.settings import ModelSettings
 
-log = logging.getLogger(__name__)
-
-Json = dict[str, Any]
+NO_BATCHES = "batch API for this model"
 NO_KEY = "no-key"
 """Sent to a keyless host: given nothing, the SDKs would send a key from the environment."""
 CONNECT_TIMEOUT_S = 30
@@ -35,6 +28,8 @@ MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 class HostedProvider(BatchProvider):
     def __init__(self, model: ModelSettings, key: str | None) -> None:
+        if (effort := model.params.get("reasoning_effort")) not in (None, *EFFORTS):
+            raise ConfigError(f"{model.id}: no reasoning_effort '{effort}'; {suggest(str(effort), EFFORTS)}")
         self.model = model
         self.host = facts.host(model)
         self._key = key
@@ -119,10 +114,7 @@ class HostedProvider(BatchProvider):
         return None
 
     def _warn(self, notes: list[str]) -> tuple[str, ...]:
-        for note in notes:
-            if note not in self._warned:
-                self._warned.add(note)
-                log.warning("%s: %s.", self.model.id, note)
+        warn_once(self.model.id, notes, self._warned)
         return tuple(notes)
 
     @contextmanager
@@ -161,65 +153,3 @@ class HostedProvider(BatchProvider):
                 said = quote(error, self._key)
                 raise CallError("fatal", f"{self.host} has no {service} ({said}).") from None
             raise explain(error, self.model, self._key) from None
-
-
-def encode(body: Any) -> bytes:
-    try:
-        return orjson.dumps(body)
-    except TypeError:  # Half of a surrogate pair, as a model's cut-off emoji leaves in a judge's prompt.
-        return json.dumps(body, ensure_ascii=False).encode(errors="replace")
-
-
-def decode(content: bytes | str) -> Any:
-    try:
-        return orjson.loads(content)
-    except ValueError:  # A paid answer is worth more than strictness about its encoding.
-        text = content.decode(errors="replace") if isinstance(content, bytes) else content
-        return orjson.loads(encode(json.loads(text, strict=False)))
-
-
-def merged(base: Mapping[str, Any], extra: Mapping[str, Any]) -> Json:
-    """Nested objects are combined; elsewhere `extra` wins, and its nulls remove."""
-    result = dict(base)
-    for name, value in extra.items():
-        if value is None:
-            result.pop(name, None)
-        elif isinstance(value, Mapping) and isinstance(result.get(name), Mapping):
-            result[name] = merged(result[name], value)
-        else:
-            result[name] = value
-    return result
-
-
-def count(usage: Any, *path: str) -> int | None:
-    """A token count, which any host may leave out."""
-    for name in path:
-        usage = usage.get(name) if isinstance(usage, dict) else None
-    return int(usage) if isinstance(usage, int | float) and usage >= 0 else None
-
-
-def json_lines(content: bytes) -> Iterator[Json]:
-    return (decode(line) for line in content.split(b"\n") if line.strip())
-
-
-def day_of(moment: object) -> date | None:
-    """The day of an ISO date or a Unix time; None for anything else."""
-    with suppress(ValueError, OverflowError):
-        if isinstance(moment, int | float):
-            return datetime.fromtimestamp(moment, UTC).date()
-        return date.fromisoformat(str(moment)[:10])
-    return None
-
-
-def connection_failure(error: BaseException) -> OSError:
-    """Judged by the root cause, since the aiohttp transport calls a dropped connection a time-out."""
-    causes = [error]
-    while cause := causes[-1].__cause__:
-        causes.append(cause)
-    reason = str(causes[-1]) or type(causes[-1]).__name__
-    never_connected = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, httpx2.ConnectError)
-    if any(isinstance(cause, never_connected) for cause in causes):
-        return ConnectionRefusedError(reason)
-    if any(isinstance(cause, TimeoutError | httpx2.ReadTimeout) for cause in causes):
-        return TimeoutError()
-    return ConnectionError(reason)

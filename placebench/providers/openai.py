@@ -12,11 +12,8 @@ from placebench.providers import facts, schemas
 from placebench.providers.base import Call, ListedModel
 from placebench.providers.failures import HostError
 from placebench.providers.fitting import NO_ROOM, UNSUPPORTED
-from placebench.providers.hosted import (
-    CLOCK_SKEW_S,
-    CONNECT_TIMEOUT_S,
-    NO_KEY,
-    HostedProvider,
+from placebench.providers.hosted import CLOCK_SKEW_S, CONNECT_TIMEOUT_S, NO_BATCHES, NO_KEY, HostedProvider
+from placebench.providers.wire import (
     Json,
     connection_failure,
     count,
@@ -172,7 +169,7 @@ class OpenAIProvider(HostedProvider):
         return encode(line) + b"\n"
 
     async def submit_batch(self, label: str, lines: Sequence[bytes]) -> str:
-        with self._explained("batch API; run without --batch"):
+        with self._explained(NO_BATCHES):
             upload = (f"{label}.jsonl", b"".join(lines), "application/jsonl")
             file = await self._client.files.create(file=upload, purpose="batch")
             batch = await self._client.batches.create(
@@ -184,7 +181,7 @@ class OpenAIProvider(HostedProvider):
             return batch.id
 
     async def find_batch(self, label: str, request_ids: Sequence[str], since_s: float) -> str | None:
-        with self._explained("batch API; run without --batch"):
+        with self._explained(NO_BATCHES):
             async for batch in self._client.batches.list(limit=100):
                 if (batch.metadata or {}).get("placebench") == label:
                     return batch.id
