@@ -1,5 +1,6 @@
-"""Keeps text from users and models as text, in a terminal or a spreadsheet."""
+"""Values for people to read. Text from users and models stays text, in a terminal or a spreadsheet."""
 
+import math
 import re
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -15,3 +16,20 @@ def for_spreadsheet(text: str) -> str:
     """A leading apostrophe stops a cell from running as a formula."""
     is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(text)
     return f"'{text}" if is_formula else text
+
+
+def figure(value: float | None) -> str:
+    """A number with as many digits as a reader can use."""
+    if value is None or math.isnan(value):
+        return ""
+    size = abs(value)
+    if size >= 1e12:
+        return f"{value:.2e}"
+    return f"{value:,.0f}" if size >= 100 else f"{value:.1f}" if size >= 10 else f"{value:.3f}"
+
+
+def money(usd: float | None) -> str:
+    if usd is None or math.isnan(usd):
+        return "unknown"
+    decimals = 2 if usd >= 1 or usd <= 0 else min(8, 2 - math.floor(math.log10(usd)))
+    return f"${usd:,.{decimals}f}"

@@ -1,14 +1,16 @@
 """The whole chain without Dagster, for tests of a suite's own behaviour."""
 
 import placebench
-from placebench.chain import answering, scoring
-from placebench.chain.building import build_all_steps
+from placebench.chain import answering, building, scoring
 from placebench.chain.importing import import_log
-from placebench.chain.keys import dataset_keys, open_trial
+from placebench.chain.keys import dataset_keys, open_dataset, open_trial
 from placebench.chain.summaries import all_analyses, summarize
 from placebench.inference.spending import Spending
 
-build = build_all_steps
+
+def build(home, name, ask=None):
+    steps = building.steps_of(open_dataset(home, name))
+    return [building.build(home, name.partition(".")[0], step.name, ask=ask) for step in steps][-1]
 
 
 def evaluate(home, model, dataset, limit=None, spending=None):

@@ -64,7 +64,7 @@ def has_answers(trial: Trial[Any]) -> bool:
 
 
 def collect(trial: Trial[Any]) -> Stamp:
-    """Write the trial's `answers`. Results made from other answers are removed, so none outlives its source."""
+    """Write the trial's `answers`. Whatever was derived from other answers is removed."""
     with locked(trial.dataset.home, trial.tables):
         before, output = read_stamp(trial.tables, ANSWERS_STEP), Output()
         facts: dict[str, Any] = {"why_not": why_not(trial)}

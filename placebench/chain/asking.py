@@ -1,12 +1,12 @@
 """The ways to serve a suite's questions: from the journal, by buying, or as a dry run's plan."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from placebench.errors import ConfigError
 from placebench.home import Home
-from placebench.inference.desk import Desk, Quote
-from placebench.inference.spending import Spending, check_spending
+from placebench.inference.desk import Desk, check_spending
+from placebench.inference.spending import Spending
 from placebench.messages import Reply, Request
 from placebench.suites.base import Question
 
@@ -53,21 +53,24 @@ class Receipt:
     is_fatal: bool = False
     """The model on trial can answer nothing more, on any dataset."""
 
+    @property
+    def shortfall(self) -> str | None:
+        if self.stopped or not self.unanswered:
+            return self.stopped
+        if self.pending:
+            return f"{self.pending:,} requests wait in a batch; a later run collects them."
+        return f"{self.unanswered:,} requests got no answer; the next run asks again."
+
 
 class Buyer(Recaller):
     def __init__(self, home: Home, dataset_key: str, model: str | None, spending: Spending) -> None:
         super().__init__(home, dataset_key, model)
         self.spending = spending
-        self.unanswered = self.pending = 0
+        self.unanswered = 0
 
     def fetch(self, model: str, requests: list[Request]) -> list[Reply]:
         desk = self.desk(model)
-        if desk.is_fatal:
-            return desk.recall(requests)
-        check_spending(self.home, model, self.spending)
-        replies = desk.buy(requests, self.spending)
-        self.pending += desk.pending
-        return replies
+        return desk.buy(requests, self.spending)
 
     def observe(self, stage: str, model: str, questions: Sequence[Question], replies: list[Reply]) -> None:
         self.unanswered += sum(not reply.is_received for reply in replies)
@@ -76,7 +79,7 @@ class Buyer(Recaller):
     def receipt(self) -> Receipt:
         stopped = next((desk.stopped for desk in self.desks.values() if desk.stopped), None)
         is_fatal = self.model in self.desks and self.desks[self.model].is_fatal
-        return Receipt(self.unanswered, self.pending, stopped, is_fatal)
+        return Receipt(self.unanswered, sum(desk.pending for desk in self.desks.values()), stopped, is_fatal)
 
 
 @dataclass
@@ -89,15 +92,13 @@ class Bill:
     output_tokens: int = 0
     cost_usd: float | None = 0.0
 
-    def add(self, quote: Quote) -> None:
-        if quote.is_held:
-            self.held += 1
-            return
-        self.requests += 1
-        self.input_tokens += quote.input_tokens
-        self.output_tokens += quote.output_tokens
-        self.cost_usd = (
-            None if self.cost_usd is None or quote.cost_usd is None else self.cost_usd + quote.cost_usd
+    def __add__(self, other: "Bill") -> "Bill":
+        return Bill(
+            self.held + other.held,
+            self.requests + other.requests,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd,
         )
 
 
@@ -120,11 +121,14 @@ class Planner(Recaller):
     def fetch(self, model: str, requests: list[Request]) -> list[Reply]:
         desk = self.desk(model)
         check_spending(self.home, model, self.plan.spending)
-        bill = self.plan.bills.setdefault((self.dataset_key, model), Bill())
-        quotes = desk.quote(requests, self.plan.spending)
-        for quote in quotes:
-            bill.add(replace(quote, is_held=True) if quote.key in self.plan.counted else quote)
-            self.plan.counted.add(quote.key)
+        bill = self.plan.bills.get((self.dataset_key, model), Bill())
+        for quote in desk.quote(requests, self.plan.spending):
+            if quote.is_held:
+                bill += Bill(held=1)
+            elif quote.key not in self.plan.counted:
+                bill += Bill(0, 1, quote.input_tokens, quote.output_tokens, quote.cost_usd)
+                self.plan.counted.add(quote.key)
+        self.plan.bills[self.dataset_key, model] = bill
         return [
             reply if reply.is_received else Reply("ok", request.typical_reply)
             for request, reply in zip(requests, desk.recall(requests), strict=True)

@@ -1,6 +1,7 @@
 """Builds a dataset: its suite's steps, then its items. A step with unchanged inputs is skipped."""
 
 import hashlib
+from dataclasses import replace
 from typing import Any
 
 from placebench.chain.asking import Recaller
@@ -30,20 +31,24 @@ def build(
     ask: Ask | None = None,
     force: bool = False,
     retry: bool = True,
+    needs_images: bool = True,
 ) -> Stamp:
     """Bring one step up to date, after whatever it needs.
 
     `force` runs it even if nothing changed, and `retry` runs it again if it was left unfinished.
     """
-    dataset = open_dataset(home, name)
+    dataset = replace(open_dataset(home, name), needs_images=needs_images)
     steps = {known.name: known for known in steps_of(dataset)}
     upstream = {
-        other: build(home, other, ask=ask, retry=False) for other in dataset.settings.other_datasets()
+        other: build(home, other, ask=ask, retry=False, needs_images=needs_images)
+        for other in dataset.settings.other_datasets()
     }
     with locked(home, dataset.tables):
         for earlier in steps[step].after:
             if earlier in steps:
-                upstream[f"step {earlier}"] = build(home, name, earlier, ask=ask, retry=False)
+                upstream[f"step {earlier}"] = build(
+                    home, name, earlier, ask=ask, retry=False, needs_images=needs_images
+                )
         settings = portable(home, dataset.settings.model_dump())
         made_from = digest(
             [
@@ -74,7 +79,9 @@ def build(
         return save(dataset.tables, step, output, made_from, {"files_hash": files_hash})
 
 
-def build_all_steps(home: Home, name: str, ask: Ask | None = None) -> Stamp:
-    """Build a dataset and retry whatever was left unfinished."""
-    stamps = [build(home, name, step.name, ask=ask) for step in steps_of(open_dataset(home, name))]
-    return stamps[-1]
+def plan_build(dataset: Dataset[Any], planner: Ask) -> None:
+    """Tell a dry run what the steps that wait for a model would ask. Their stand-in output is thrown away."""
+    for step in steps_of(dataset):
+        stamp = read_stamp(dataset.tables, step.name)
+        if step.asks_a_model and stamp and stamp.unfinished:
+            step.run(dataset, planner)

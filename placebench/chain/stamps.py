@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import json
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from functools import cache
@@ -14,6 +13,7 @@ import pandas as pd
 from filelock import FileLock
 
 from placebench.common_tables import FINDINGS
+from placebench.files import files_below
 from placebench.hashing import digest
 from placebench.home import Home
 from placebench.lake import Partition
@@ -50,7 +50,7 @@ def read_stamp(partition: Partition, step: str) -> Stamp | None:
 def save(
     partition: Partition, step: str, output: Output, made_from: str, facts: dict[str, Any] | None = None
 ) -> Stamp:
-    """Write a step's tables, then its stamp. Tables may be lazy, so the rest of `output` is read after them."""
+    """Write a step's tables, then its stamp. Lazy tables may add to `output` as they are read."""
     partition.store.delete(f"{step}.json")
     counts = partition.replace(step, {**output.tables, FINDINGS: _finding_rows(output)})
     del counts[FINDINGS.name]
@@ -91,22 +91,13 @@ def state_of(paths: Iterable[Path]) -> str:
     """A hash of files' names, sizes and times, with a folder standing for all below it."""
     state = hashlib.sha256()
     for path in paths:
-        for file in _files_below(path) if path.is_dir() else [path]:
+        for file in files_below(path) if path.is_dir() else [path]:
             try:
                 stat = file.stat()
                 state.update(f"{file!r}{stat.st_size},{stat.st_mtime_ns},{stat.st_ctime_ns}".encode())
             except OSError:
                 state.update(f"{file!r}absent".encode())
     return state.hexdigest()
-
-
-def _files_below(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder):
-        # Photos may lie in the home itself, beside files that every run changes.
-        folders[:] = sorted(
-            name for name in folders if name not in ("data_lake", "__pycache__") and name[0] != "."
-        )
-        yield from (Path(parent, name) for name in sorted(files))
 
 
 def portable(home: Home, settings: object) -> str:
@@ -122,7 +113,7 @@ def portable(home: Home, settings: object) -> str:
 
 @cache
 def code_hash(suite: str) -> str:
-    """A suite's prompts, parsers and metrics. Hashing them spares a version number that could be forgotten."""
+    """A suite's prompts, parsers and metrics. A hash, unlike a version number, cannot be forgotten."""
     roots = [_PACKAGE / "suites" / suite, *(_PACKAGE / name for name in _SCORING_CODE)]
-    files = [file for root in roots for file in (_files_below(root) if root.is_dir() else [root])]
+    files = [file for root in roots for file in (files_below(root) if root.is_dir() else [root])]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

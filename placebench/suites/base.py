@@ -71,6 +71,8 @@ class Dataset(Generic[S]):
     home: Home
     name: str
     settings: S
+    needs_images: bool = True
+    """False when answers are only imported: a step may then leave its downloads unfinished."""
 
     @property
     def tables(self) -> Partition:
@@ -117,6 +119,8 @@ class Step(Generic[S]):
     checks: Mapping[str, str] = field(default_factory=dict)
     """The checks that its findings may name, each with what must hold."""
     applies: Callable[[S], bool] = lambda _: True
+    asks_a_model: bool = False
+    """Whether a dry run must plan it while it is unfinished."""
 
 
 @dataclass(frozen=True)

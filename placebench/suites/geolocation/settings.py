@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from placebench.settings import InputPath
 from placebench.suites.geolocation.sources.settings import SourceSettings
@@ -20,6 +20,10 @@ class GeolocationSettings(SourceSettings):
     """A text file to send to every model in place of the built-in prompts."""
     system_prompt: InputPath | None = None
     """A text file to send as the system role."""
+    max_side: int = Field(1024, ge=64, le=8000)
+    """The longest side of a photo as models get it, in pixels. A change asks again."""
+    min_group_items: int = Field(20, ge=1)
+    """The fewest photos for which a country, state or attribute gets its own accuracy."""
     synthetic: bool = False
     """True when the pictures are not real photos; every score then says so."""
 

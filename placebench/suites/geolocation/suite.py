@@ -49,14 +49,14 @@ class Geolocation(Suite[GeolocationSettings]):
         return build(dataset)
 
     def why_not(self, trial: Trial[GeolocationSettings]) -> str | None:
-        if trial.model is None or trial.baseline in self.baselines:
+        if trial.model is None or trial.baseline:
             return None
-        if trial.baseline:
-            return f"The baseline '{trial.baseline}' belongs to another suite."
         if not trial.model.vision:
-            return "A text-only model cannot see photos."
+            return "a text-only model cannot see photos."
         if trial.dataset.tables.read(ITEMS, ["file"])["file"].isna().all():
-            return "The dataset has no images, so it scores only imported answers; set `images` to ask models."
+            return (
+                "the dataset has no images, so it scores only imported answers; set `images` to ask models."
+            )
         return None
 
     def ask(self, trial: Trial[GeolocationSettings], items: pd.DataFrame, ask: Ask) -> None:
@@ -80,7 +80,7 @@ class Geolocation(Suite[GeolocationSettings]):
     def read_log(self, path: Path, dataset: Dataset[GeolocationSettings]) -> Log:
         from placebench.suites.geolocation.logs import read_log
 
-        return read_log(path)
+        return read_log(path, dataset)
 
 
 SUITE = Geolocation()

@@ -26,6 +26,10 @@ ITEMS = Table(
     {
         **DATASET,
         **_TRUTH,
+        "is_labelled": (
+            "bool",
+            "False when the dataset names no places, so that the names are the gazetteer's",
+        ),
         "country_code": ("text", "ISO 3166-1 code of the labelled country, else of the towns around"),
         "state_code": ("text", "ISO 3166-2 code of the labelled state, else of the towns around, if known"),
         "continent": ("text", "The country's continent"),

@@ -1,0 +1,54 @@
+"""The one asset that spends money on a trial."""
+
+from dataclasses import asdict
+
+import dagster as dg
+
+from assets.options import AnswerOptions
+from assets.partitions import TRIALS, model_and_dataset
+from assets.reporting import (
+    check_result,
+    check_specs,
+    data_version,
+    reported,
+    schema_metadata,
+    stamp_metadata,
+)
+from placebench.chain import answering
+from placebench.chain.asking import Receipt
+from placebench.chain.building import ITEMS, build
+from placebench.chain.keys import open_trial
+from placebench.common_tables import ANSWERS
+from placebench.suites.base import Finding
+from resources.home import HomeResource
+
+
+@dg.asset(
+    deps=[ITEMS],
+    partitions_def=TRIALS,
+    group_name="evaluation",
+    kinds={"parquet"},
+    metadata=schema_metadata(ANSWERS),
+    check_specs=check_specs("answers", {"is_answered": "Every request of this run got a reply."}, TRIALS),
+)
+def answers(
+    context: dg.AssetExecutionContext, config: AnswerOptions, home: HomeResource
+) -> dg.MaterializeResult:
+    """One row for each request, with its reply. It buys only what the journal lacks."""
+    with reported(context):
+        trial = open_trial(home.open(), *model_and_dataset(context.partition_key))
+        build(trial.dataset.home, trial.dataset.name, retry=False)
+        receipt = (
+            answering.buy(trial, config.spending(context.run), config.limit) if config.buy else Receipt()
+        )
+        stamp = answering.collect(trial)
+    shortfall = [Finding("is_answered", receipt.shortfall)] if receipt.shortfall else []
+    return dg.MaterializeResult(
+        metadata={
+            **stamp_metadata(stamp, [ANSWERS]),
+            "receipt": asdict(receipt),
+            **({"does_not_apply": why} if (why := stamp.facts["why_not"]) else {}),
+        },
+        data_version=data_version(stamp),
+        check_results=[check_result("is_answered", shortfall)],
+    )

@@ -1,0 +1,270 @@
+"""The command line. Each command imports what it needs, so that `--help` and `sql` start at once."""
+
+from __future__ import annotations
+
+import logging
+import math
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from placebench.errors import ConfigError, PlacebenchError
+
+if TYPE_CHECKING:
+    from pipelines.workflows import Workflow
+    from placebench.home import Home
+
+app = typer.Typer(
+    help="Measure how well language and vision models understand places.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # They would print local variables, keys among them.
+)
+
+
+def _remember_home(context: typer.Context, folder: Path | None) -> Path | None:
+    """`--home` works before the command's name and after it."""
+    return context.meta.setdefault("home", folder) if folder else context.meta.get("home")
+
+
+HomeFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--home",
+        help="The folder with placebench.yaml. Default: PLACEBENCH_HOME, else this folder.",
+        callback=_remember_home,
+    ),
+]
+Datasets = Annotated[
+    list[str] | None,
+    typer.Option("--dataset", help="A dataset, or one variant of it; may be repeated. Default: all."),
+]
+
+
+@app.callback()
+def _options(home: HomeFolder = None) -> None:
+    pass
+
+
+@app.command()
+def demo(
+    home: HomeFolder = None,
+    baselines_only: Annotated[bool, typer.Option("--baselines-only", help="Skip the local model.")] = False,
+) -> int:
+    """Run the built-in sample with no key, print the leaderboard and write the report."""
+    from pipelines.demo import run_demo
+
+    return _finish(run_demo(home, baselines_only))
+
+
+@app.command()
+def init(home: HomeFolder = None) -> None:
+    """Write a commented home."""
+    from placebench.starter import write_home
+
+    print(write_home(home))
+
+
+@app.command()
+def build(
+    dataset: Annotated[str, typer.Argument(help="A dataset of placebench.yaml.")],
+    force: Annotated[bool, typer.Option("--force", help="Build again even if nothing changed.")] = False,
+    home: HomeFolder = None,
+) -> int:
+    """Build and check a dataset. It buys no answer."""
+    from pipelines.printing import print_build
+
+    opened = _open(home)
+    keys = _keys(opened, [dataset])
+    workflow = _workflow(opened)
+    if workflow.build(keys, force=force):
+        print_build(opened, dataset)
+    return workflow.exit_code
+
+
+@app.command()
+def run(
+    model: Annotated[str, typer.Option(help="A model of placebench.yaml.")],
+    dataset: Datasets = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Ask a seeded sample of this many items.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the inputs and print the cost.")] = False,
+    max_cost: Annotated[float | None, typer.Option(min=0, help="The most to spend in all, in USD.")] = None,
+    batch: Annotated[bool, typer.Option("--batch", help="Use the provider's half-price batch API.")] = False,
+    home: HomeFolder = None,
+) -> int:
+    """Build, ask and score. It buys only the answers that the journal lacks."""
+    from pipelines.printing import print_plan
+
+    if max_cost is not None and not math.isfinite(max_cost):
+        raise ConfigError("--max-cost is not a sum of money; give it in dollars, such as 25.")
+    opened = _open(home)
+    order = (model, _keys(opened, dataset), limit, max_cost, batch)
+    workflow = _workflow(opened)
+    if dry_run:
+        print_plan(workflow.plan(*order), max_cost)
+    else:
+        workflow.run(*order)
+    return _finish(workflow)
+
+
+@app.command()
+def rescore(
+    model: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: all.")] = None,
+    dataset: Datasets = None,
+    home: HomeFolder = None,
+) -> int:
+    """Score the journal's answers again. It buys nothing."""
+    opened = _open(home)
+    keys = _keys(opened, dataset)
+    workflow = _workflow(opened)
+    workflow.rescore(model or [], keys)
+    return _finish(workflow)
+
+
+@app.command()
+def import_answers(
+    files: Annotated[
+        list[Path], typer.Argument(help="Logs of recorded answers.", exists=True, dir_okay=False)
+    ],
+    dataset: Annotated[str, typer.Option(help="The dataset that they answer.")],
+    model: Annotated[str | None, typer.Option(help="The model's name. Default: the log's own.")] = None,
+    home: HomeFolder = None,
+) -> int:
+    """Import and score recorded answers."""
+    workflow = _workflow(_open(home))
+    workflow.import_logs(files, dataset, model)
+    return _finish(workflow)
+
+
+@app.command()
+def reproduce(
+    source: Annotated[
+        Path | None,
+        typer.Option(
+            "--from", help="A folder with the logs, instead of a download.", exists=True, file_okay=False
+        ),
+    ] = None,
+    sets: Annotated[list[str] | None, typer.Option("--set", help="gss, upc or pcw; may be repeated.")] = None,
+    home: HomeFolder = None,
+) -> int:
+    """Score IMAGEO-Bench's published answers, and print our figures beside the paper's."""
+    from pipelines.reproduce import reproduce
+    from placebench.config import Config
+    from placebench.home import Home, home_folder
+
+    return reproduce(Home(home_folder(home), Config()), source, sets or ())
+
+
+@app.command()
+def export_training(
+    dataset: Annotated[str, typer.Option(help="An urban dataset, or one variant of it.")],
+    out: Annotated[Path, typer.Option(help="The folder to write.", file_okay=False)],
+    prompts: Annotated[
+        Literal["short", "full"], typer.Option(help="As the tuned model's setting.")
+    ] = "short",
+    home: HomeFolder = None,
+) -> int:
+    """Write an urban dataset's training split as chat JSON Lines, with its images."""
+    from pipelines.training import export_training
+
+    return export_training(_open(home), dataset, out, prompts)
+
+
+@app.command()
+def sql(
+    query: Annotated[str, typer.Argument(help="DuckDB SQL; `show tables` lists the views.")],
+    format: Annotated[Literal["table", "csv", "json"], typer.Option(help="How to print.")] = "table",
+    home: HomeFolder = None,
+) -> None:
+    """Query the views."""
+    from placebench.querying import print_query
+
+    print_query(_open(home), query, format)
+
+
+@app.command()
+def ui(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port, on 127.0.0.1.")] = 3000,
+    home: HomeFolder = None,
+) -> None:
+    """Start the Dagster UI and daemon for this home, on loopback."""
+    from pipelines.serving import serve
+
+    serve(_open(home), port)
+
+
+def _open(folder: Path | None) -> Home:
+    from placebench.home import Home
+
+    return Home.open(folder)
+
+
+def _keys(home: Home, wanted: Sequence[str] | None) -> list[str]:
+    from placebench.chain.keys import dataset_keys
+
+    keys = [key for name in wanted for key in dataset_keys(home, name)] if wanted else dataset_keys(home)
+    return list(dict.fromkeys(keys))
+
+
+def _workflow(home: Home) -> Workflow:
+    from pipelines.workflows import Workflow
+
+    return Workflow(home)
+
+
+def _finish(workflow: Workflow) -> int:
+    from pipelines.printing import print_leaderboard
+
+    print_leaderboard(workflow.home, workflow.scored_keys)
+    return workflow.exit_code
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from placebench.plain import for_terminal
+        from placebench.progress import console
+
+        level = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        console.print(level + for_terminal(record.getMessage()))
+
+
+def execute(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    log, handler = logging.getLogger("placebench"), _ToStderr()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        return app(list(arguments), prog_name="placebench", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        error.show()  # type: ignore[attr-defined]
+        return error.exit_code
+    except PlacebenchError as error:
+        log.error("%s", error)
+        return error.exit_code
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        log.error(
+            "%s: %s; check the path, its permissions and the disk.",
+            error.filename or "A file",
+            error.strerror or error,
+        )
+        return 1
+    finally:
+        log.removeHandler(handler)
+
+
+def main() -> None:
+    os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
+    # A Windows console or an ASCII locale cannot show every place name.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        sys.exit(execute(sys.argv[1:]))
+    except BrokenPipeError:  # As under `| head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,23 @@
+"""A job has one partitioning, so datasets, trials and summaries each have their own."""
+
+import dagster as dg
+
+from placebench.chain.building import ITEMS
+from placebench.chain.scoring import STEPS
+from placebench.chain.summaries import all_analyses
+
+BUILD = dg.define_asset_job(
+    "build",
+    dg.AssetSelection.assets(ITEMS).upstream(),
+    description="Builds and checks one dataset. It buys no answer.",
+)
+EVALUATE = dg.define_asset_job(
+    "evaluate",
+    dg.AssetSelection.assets(*STEPS),
+    description="The main job: builds one dataset, asks one model about it, and scores the answers.",
+)
+SUMMARIZE = dg.define_asset_job(
+    "summarize",
+    dg.AssetSelection.assets(*(analysis.name for analysis in all_analyses())),
+    description="Refreshes comparisons, ranks, spend and the analyses that span models.",
+)

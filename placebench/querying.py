@@ -1,0 +1,88 @@
+"""Prints a query's rows as a table, CSV or JSON."""
+
+import csv
+import json
+import math
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+import duckdb
+
+from placebench import catalog
+from placebench.errors import ConfigError
+from placebench.home import Home
+from placebench.plain import for_spreadsheet, for_terminal
+
+Row = Sequence[Any]
+
+_WIDEST_CELL = 100
+
+
+def print_query(home: Home, query: str, form: str) -> None:
+    with catalog.connect(home.lake) as connection:
+        try:
+            cursor = connection.execute(query)
+            if cursor is None or cursor.description is None:
+                raise ConfigError("The query is empty; try `show tables`.")
+            columns = [column[0] for column in cursor.description]
+            {"table": print_table, "csv": _print_csv, "json": _print_json}[form](columns, _rows(cursor))
+        except duckdb.Error as error:
+            cause = " ".join(str(error).partition("\n\nLINE")[0].split())
+            raise ConfigError(
+                f"{cause} (`show tables` lists the views, and `describe NAME` their columns.)"
+            ) from None
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    """Aligned columns, numbers to the right. Lines are never wrapped, so that they can be searched."""
+    rows = list(rows)
+    cells = [[_cell(value) for value in row] for row in [columns, *rows]]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    is_number = [any(isinstance(row[i], int | float | Decimal) for row in rows) for i in range(len(columns))]
+    for line in [cells[0], ["-" * width for width in widths], *cells[1:]]:
+        padded = (
+            text.rjust(width) if is_right else text.ljust(width)
+            for text, width, is_right in zip(line, widths, is_number, strict=True)
+        )
+        print("  ".join(padded).rstrip())
+
+
+def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Row]:
+    while rows := cursor.fetchmany(10_000):
+        yield from rows
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}" if abs(value) < 1000 else f"{value:.2f}"
+    text = "" if value is None else for_terminal(" ".join(str(value)[: 10 * _WIDEST_CELL].split()))
+    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"
+
+
+def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    shown = for_terminal if sys.stdout.isatty() else str
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(map(for_spreadsheet, columns))
+    for row in rows:
+        writer.writerow(shown(for_spreadsheet(value)) if isinstance(value, str) else value for value in row)
+
+
+def _print_json(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    print("[", end="")
+    for number, row in enumerate(rows):
+        text = json.dumps(_plain(dict(zip(columns, row, strict=True))), default=str)
+        print(",\n" if number else "", text, sep="", end="")
+    print("]")
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no NaN, infinity or decimals."""
+    if isinstance(value, dict):
+        return {str(key): _plain(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(inner) for inner in value]
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    return value

@@ -1,0 +1,61 @@
+"""What knowing nothing scores. Baselines reply as a model would, and are read in the same way."""
+
+import json
+from typing import Any
+
+from placebench import gazetteer
+from placebench.hashing import draw
+from placebench.messages import Reply
+from placebench.suites.base import Trial
+from placebench.suites.geolocation.prose import Names
+from placebench.suites.geolocation.tables import ITEMS
+
+_LEAST_POPULATION = 15_000
+
+
+def baseline_replies(trial: Trial[Any], item_ids: list[str]) -> list[Reply]:
+    if trial.baseline == "most-common-place":
+        return [_most_common_place(trial)] * len(item_ids)
+    towns = gazetteer.all_towns(_LEAST_POPULATION)
+    drawn = towns.iloc[[draw(item_id, "random-place") % len(towns) for item_id in item_ids]].fillna("")
+    return [
+        _reply(
+            Names(town.name, _name_of_state(town.state_code), _name_of_country(town.country_code)),
+            town.lat,
+            town.lon,
+        )
+        for town in drawn.itertuples()
+    ]
+
+
+def _most_common_place(trial: Trial[Any]) -> Reply:
+    """The commonest city, else the largest cluster of photos, at the photo nearest its middle."""
+    levels = list(Names._fields)
+    items = trial.dataset.tables.read(ITEMS, ["lat", "lon", "cluster", *levels]).fillna(
+        dict.fromkeys(levels, "")
+    )
+    named = items[items["city"] != ""]
+    places = named.groupby(levels) if len(named) else items.groupby("cluster")
+    photos = places.get_group(places.size().idxmax()).sort_values(["lat", "lon"])
+    points = photos[["lat", "lon"]]
+    middle = photos.loc[(points - points.median()).abs().sum(axis=1).idxmin()]
+    return _reply(Names(*middle[levels]), middle["lat"], middle["lon"])
+
+
+def _name_of_state(code: str) -> str | None:
+    state = gazetteer.find_state(code, code[:2]) if code else None
+    return state.name if state else None
+
+
+def _name_of_country(code: str) -> str:
+    country = gazetteer.find_country(code)
+    return country.name if country else code
+
+
+def _reply(names: Names, lat: float, lon: float) -> Reply:
+    place = {
+        "address": {level: name or None for level, name in names._asdict().items()},
+        "coordinates": {"latitude": float(lat), "longitude": float(lon)},
+    }
+    text = json.dumps({"reverse_geocoding": place}, ensure_ascii=False)
+    return Reply("ok", text, input_tokens=0, output_tokens=0, cost_usd=0.0)

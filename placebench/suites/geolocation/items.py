@@ -1,0 +1,164 @@
+"""Builds the items: photos with their truth, checked, placed by the gazetteer and prepared for models."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from placebench import gazetteer, images
+from placebench.geometry import cluster_points
+from placebench.suites.base import Dataset, Finding, Output
+from placebench.suites.geolocation import manifest, photos
+from placebench.suites.geolocation.analysis.plugin import audit
+from placebench.suites.geolocation.prose import Names
+from placebench.suites.geolocation.settings import GeolocationSettings
+from placebench.suites.geolocation.tables import ITEMS, MANIFEST
+
+_LEVELS = list(Names._fields)
+
+
+def build(dataset: Dataset[GeolocationSettings]) -> Output:
+    settings, output = dataset.settings, Output()
+    if settings.has_source or settings.path is None:
+        rows, folder = dataset.tables.read(MANIFEST, manifest.COLUMNS), None
+    elif settings.path.is_dir():
+        (rows, output.findings), folder = manifest.read_folder(settings.path), settings.path
+    else:
+        rows, folder = manifest.read_manifest(settings.path), settings.images or settings.path.parent
+    rows = rows.astype(dict.fromkeys([*_LEVELS, "file"], "str"))
+    rows = _with_paths(rows, folder, settings, output) if folder else _with_source_paths(rows, output)
+    rows = _unique(_located(rows, output), output).sort_values("item_id", ignore_index=True)
+    if rows.empty:
+        output.tables[ITEMS] = pd.DataFrame()
+        return output
+    items = _with_images(_with_places(rows), dataset, output)
+    audited = audit(dataset, items)
+    output.tables = {ITEMS: items, **audited.tables}
+    output.findings += audited.findings
+    return output
+
+
+def _warn(output: Output, check: str, ids: Sequence[str] | pd.Series, message: str) -> None:
+    if len(ids):
+        output.findings.append(Finding(check, message, list(dict.fromkeys(ids))))
+
+
+def _with_source_paths(rows: pd.DataFrame, output: Output) -> pd.DataFrame:
+    """A source has found its own files, and has reported those that it lacks."""
+    paths = rows["file"].dropna().astype(object).map(Path)
+    output.inputs += paths.tolist()
+    return rows.assign(path=paths)
+
+
+def _with_paths(
+    rows: pd.DataFrame, folder: Path, settings: GeolocationSettings, output: Output
+) -> pd.DataFrame:
+    paths = pd.Series(photos.locate(rows, folder, settings.images is not None), rows.index, object)
+    found, absent = paths.dropna(), rows[paths.isna()]
+    output.inputs += [*found, *(folder / file for file in absent["file"].dropna())]
+    if absent["file"].isna().any():
+        output.inputs.append(folder)
+    if len(found) or settings.images:
+        names = absent["file"].fillna(absent["item_id"])
+        _warn(
+            output, "images_are_found", names, "Some rows have no image; add the files, or delete the rows."
+        )
+    elif rows["file"].notna().any():
+        message = f"No listed image is in {folder}, so no model can be asked; set `images` to their folder."
+        output.findings.append(Finding("images_are_found", message))
+    if settings.path and settings.path.is_file():
+        unlisted = sorted(set(photos.photos_in({path.parent for path in found})) - set(found))
+        message = "Some images have no row in the manifest, and are left out; add rows to use them."
+        _warn(output, "images_are_listed", [path.name for path in unlisted], message)
+    return rows.assign(path=paths)
+
+
+def _located(rows: pd.DataFrame, output: Output) -> pd.DataFrame:
+    lat, lon, ids = rows["lat"].abs(), rows["lon"].abs(), rows["item_id"]
+    is_blank = lat.isna() | lon.isna() | ((lat == 0) & (lon == 0))
+    is_impossible = ~is_blank & ((lat > 90) | (lon > 180))
+    is_swapped = is_impossible & (lat <= 180) & (lon <= 90)
+    for faulty, fault in (
+        (
+            is_blank,
+            "have no coordinates, and are left out; geotag them, or give `lat` and `lon` in a manifest",
+        ),
+        (is_swapped, "have an impossible latitude, and are left out; it may be swapped with the longitude"),
+        (
+            is_impossible & ~is_swapped,
+            "have impossible coordinates, and are left out; give them in decimal degrees",
+        ),
+    ):
+        _warn(output, "photos_are_located", ids[faulty], f"Some photos {fault}.")
+    return rows[~is_blank & ~is_impossible]
+
+
+def _unique(rows: pd.DataFrame, output: Output) -> pd.DataFrame:
+    is_repeat = rows.duplicated(["item_id", "file", "lat", "lon", *_LEVELS])
+    _warn(
+        output,
+        "ids_are_unique",
+        rows["item_id"][is_repeat],
+        "Some rows are duplicates, and count once; delete them.",
+    )
+    rows = rows[~is_repeat]
+    is_contested = rows["item_id"].duplicated(keep=False)
+    message = "Some duplicate ids have rows that disagree, and are left out; give each photo its own id."
+    _warn(output, "ids_are_unique", rows["item_id"][is_contested], message)
+    return rows[~is_contested]
+
+
+def _with_places(rows: pd.DataFrame) -> pd.DataFrame:
+    """Codes from the labels, else from the towns around. Names come from there only if there is no label."""
+    around = gazetteer.places_at(rows["lat"], rows["lon"])
+    is_labelled = bool(rows[_LEVELS].notna().any(axis=None))
+    countries = {name: gazetteer.find_country(name) for name in rows["country"].dropna().unique()}
+    country_code = rows["country"].map({name: found.code for name, found in countries.items() if found})
+    country_code = country_code.astype("str").fillna(around["country_code"])
+    pairs = list(zip(rows["state"].fillna(""), country_code.fillna(""), strict=True))
+    states = {pair: gazetteer.find_state(pair[0], pair[1] or None) for pair in set(pairs) if pair[0]}
+    state_code = pd.Series(
+        [found.code if (found := states.get(pair)) else None for pair in pairs], dtype="str"
+    )
+    state_code = state_code.fillna(around["state_code"].where(around["country_code"] == country_code))
+    known = {
+        code: found for code in country_code.dropna().unique() if (found := gazetteer.find_country(code))
+    }
+    if not is_labelled:
+        regions = {code: gazetteer.find_state(code, code[:2]) for code in state_code.dropna().unique()}
+        rows = rows.assign(
+            city=around["city"],
+            state=state_code.map({code: found.name for code, found in regions.items() if found}).astype(
+                "str"
+            ),
+            country=country_code.map({code: found.name for code, found in known.items()}).astype("str"),
+        )
+    return rows.assign(
+        is_labelled=is_labelled,
+        country_code=country_code,
+        state_code=state_code,
+        continent=country_code.map({code: found.continent for code, found in known.items()}).astype("str"),
+        cluster=pd.Series(cluster_points(rows["lat"], rows["lon"])).astype("str"),
+    )
+
+
+def _with_images(rows: pd.DataFrame, dataset: Dataset[GeolocationSettings], output: Output) -> pd.DataFrame:
+    paths, root = rows["path"].dropna(), dataset.home.root
+    outcomes = paths.map(images.prepare_all(paths, dataset.home.lake.images, dataset.settings.max_side).get)
+    image_ids = outcomes[outcomes.map(lambda outcome: isinstance(outcome, str)).astype(bool)]
+    errors = outcomes.drop(image_ids.index).map(str)
+    if len(errors):
+        message = f"Some images cannot be read, and are not asked about. The first: {errors.iloc[0]}"
+        _warn(output, "images_are_readable", [path.name for path in paths[errors.index]], message)
+    items = rows.drop(columns="path").assign(
+        file=paths.map(
+            lambda path: (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+        ),
+        image_id=image_ids,
+        image_error=errors,
+    )
+    items = items.astype(dict.fromkeys(["file", "image_id", "image_error"], "str"))
+    items.loc[items["file"].isna(), "image_error"] = (
+        "The image was not found; add the file, or delete its row."
+    )
+    return items

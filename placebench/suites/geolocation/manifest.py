@@ -1,0 +1,92 @@
+"""Lists a dataset's photos and their truth, from a manifest or from the photos' own GPS tags."""
+
+import math
+from pathlib import Path
+
+import pandas as pd
+
+from placebench.errors import InputError
+from placebench.images import read_gps
+from placebench.suites.base import Finding
+from placebench.suites.geolocation.coordinates import Axis, read_degrees
+from placebench.suites.geolocation.photos import photos_below
+from placebench.suites.geolocation.tables import MANIFEST
+from placebench.tabular import Sheet, read_table
+
+COLUMNS = [name for name in MANIFEST.columns if name != "dataset"]
+
+_COORDINATES = {
+    "lat": ("lat", "latitude", "gps_lat", "gps_latitude", "true_lat", "lat_deg", "y"),
+    "lon": ("lon", "longitude", "lng", "long", "gps_lon", "gps_longitude", "true_lon", "lon_deg", "x"),
+}
+_OTHERS = {
+    "item_id": ("item_id", "id", "image_id", "img_id", "photo_id", "uuid"),
+    "file": (
+        *("file", "filename", "path", "file_path", "image_path", "img_path", "image_file", "image", "img"),
+        *("photo", "picture", "image_name", "photo_path", "source_file"),
+    ),
+    "city": ("city", "town", "locality", "city_name"),
+    "state": ("state", "province", "region", "admin1"),
+    "country": ("country", "country_code", "country_name", "iso2"),
+}
+_PICTURE_SUFFIX = r"(?i)\.(?:jpe?g|png|webp|hei[cf]|tiff?|gif|bmp|avif)$"
+
+
+def read_manifest(path: Path) -> pd.DataFrame:
+    """`COLUMNS`, indexed by the file's row numbers."""
+    sheet = read_table(path, _COORDINATES, optional=_OTHERS, keep_rest=True)
+    frame = sheet.frame
+    if "item_id" not in frame and "file" not in frame:
+        raise InputError(
+            f"{path.name} has no column named file or id; add one that says which photo a row is."
+        )
+    rows = frame.reindex(columns=list(_OTHERS)).astype("str")
+    rows["file"] = rows["file"].str.replace("\\", "/")
+    if "file" not in frame:  # Some lists give a file's name as its id.
+        rows["file"] = rows["item_id"].where(rows["item_id"].str.contains(_PICTURE_SUFFIX))
+    rows["item_id"] = rows["item_id"].fillna(ids_of(rows["file"].dropna()))
+    if len(nameless := rows.index[rows["item_id"].isna()]):
+        raise sheet.error(nameless[0], "it has neither a file nor an id; fill one in, or delete the row.")
+    rest = frame.drop(columns=[*_COORDINATES, *_OTHERS], errors="ignore")
+    return rows.assign(lat=_degrees(sheet, "lat"), lon=_degrees(sheet, "lon"), attributes=_as_json(rest))[
+        COLUMNS
+    ]
+
+
+def read_folder(folder: Path) -> tuple[pd.DataFrame, list[Finding]]:
+    files = photos_below(folder)
+    if not files:
+        raise InputError(f"{folder} holds no pictures; put geotagged photos in it, or name a manifest.")
+    points, unreadable = {}, []
+    for file in files:
+        name = file.relative_to(folder).as_posix()
+        try:
+            points[name] = read_gps(file) or (math.nan, math.nan)
+        except InputError:
+            unreadable.append(name)
+    rows = pd.DataFrame([(name, *point) for name, point in points.items()], columns=["file", "lat", "lon"])
+    rows = rows.astype({"file": "str", "lat": float, "lon": float})
+    rows = rows.assign(item_id=ids_of(rows["file"]), attributes="{}").reindex(columns=COLUMNS)
+    message = "Some files are not readable pictures, and are left out; replace or delete them."
+    return rows, [Finding("images_are_readable", message, unreadable)] if unreadable else []
+
+
+def ids_of(files: pd.Series) -> pd.Series:
+    """Each file's name without its extension. Where two files would share that, they keep their paths."""
+    stems = files.str.replace(r"^.*/|\.[A-Za-z]\w*$", "", regex=True)
+    is_shared = files.groupby(stems).transform("nunique") > 1
+    return stems.mask(is_shared, files)
+
+
+def _degrees(sheet: Sheet, axis: Axis) -> pd.Series:
+    texts = sheet.frame[axis]
+    written_out = texts[texts.str.contains(r"[°º]|\d ?[NSEW]$|^[NSEW] ?\d")]
+    degrees = pd.Series([read_degrees(text, axis) for text in written_out], written_out.index, float).dropna()
+    numbers = sheet.only(~texts.index.isin(degrees.index)).numbers(axis, is_small=True)
+    return numbers.combine_first(degrees).reindex(texts.index)
+
+
+def _as_json(columns: pd.DataFrame) -> list[str] | str:
+    columns = columns.rename(columns=lambda name: "_".join(name.lower().split()))
+    columns = columns.loc[:, ~columns.columns.duplicated()].sort_index(axis=1)
+    return "{}" if columns.empty else columns.to_json(orient="records", lines=True).splitlines()

@@ -1,0 +1,71 @@
+"""Reads an answer as IMAGEO-Bench's own code did, so that figures compare with the published ones."""
+
+import math
+import re
+from functools import cache
+from typing import Any
+
+import orjson
+
+from placebench import gazetteer
+from placebench.replies import well_formed_json
+from placebench.suites.geolocation.parsing import SCENE_FIELDS, read_confidence
+from placebench.suites.geolocation.prose import Names
+
+COLUMNS = ["is_identified", "lat", "lon", *Names._fields, "confidence", *SCENE_FIELDS, "has_landmark"]
+
+_DENIAL = re.compile(r"\b(?:no|none)\b", re.I)
+
+
+def read_answer(text: str | None, recorded: str | None) -> tuple[Any, ...]:
+    """`COLUMNS`, from a log's own parse where it has one, else from well-formed JSON."""
+    answer = orjson.loads(recorded).get("location_info") if recorded else well_formed_json(text or "")
+    scene, reasoning, place = (
+        _block(answer, n) for n in ("image_information", "reasoning", "reverse_geocoding")
+    )
+    address, coordinates = _block(place, "address"), _block(place, "coordinates")
+    lat, lon = _number(coordinates.get("latitude")), _number(coordinates.get("longitude"))
+    if lat is None or lon is None:
+        lat = lon = None
+    return (
+        bool(scene and reasoning and address and lat),
+        lat,
+        lon,
+        *(_text(address.get(level)) for level in Names._fields),
+        read_confidence(place.get("confidence")),
+        *(_text(scene.get(name)) for name in SCENE_FIELDS),
+        has_landmark(reasoning.get("landmark_recognition")),
+    )
+
+
+def has_landmark(note: object) -> bool:
+    return note is not None and not _DENIAL.search(str(note))
+
+
+@cache
+def comparable(name: str, level: str) -> str:
+    """The authors compared strings, ignoring case, after two replacements."""
+    if (
+        level == "state"
+        and (state := gazetteer.find_state(name, "US"))
+        and state.name.lower() == name.lower()
+    ):
+        return state.code[3:].lower()
+    return "usa" if (level, name.lower()) == ("country", "united states") else name.lower()
+
+
+def _block(value: Any, name: str) -> dict[str, Any]:
+    inner = value.get(name) if isinstance(value, dict) else None
+    return inner if isinstance(inner, dict) else {}
+
+
+def _text(value: object) -> str | None:
+    return None if value is None else str(value)
+
+
+def _number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if number and math.isfinite(number) else None

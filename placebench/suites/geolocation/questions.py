@@ -1,0 +1,93 @@
+"""One request for each photo. It holds the prompt and the pixels, and nothing else about the photo."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from placebench.documents import read_text
+from placebench.errors import ConfigError
+from placebench.messages import Reply, Request
+from placebench.suites.base import Question, Trial
+from placebench.suites.geolocation.baselines import baseline_replies
+from placebench.suites.geolocation.parsing import REASONING_FIELDS
+from placebench.suites.geolocation.settings import GeolocationSettings
+
+_PROMPTS = Path(__file__).parent / "prompts"
+_SHORT_REPLY_TOKENS = 60
+
+
+def _block(**properties: Any) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def _choice(*values: str) -> dict[str, Any]:
+    return {"type": "string", "enum": list(values)}
+
+
+_TEXT, _NUMBER = {"type": "string"}, {"type": "number"}
+SCHEMA = _block(
+    image_information=_block(
+        environment=_choice("indoor", "outdoor"),
+        scene_type=_choice("street", "scenery", "building", "mixed"),
+        setting=_choice("urban", "suburban", "rural", "natural"),
+    ),
+    reasoning=_block(**dict.fromkeys(REASONING_FIELDS, _TEXT)),
+    reverse_geocoding=_block(
+        confidence={"type": "integer"},
+        address=_block(street=_TEXT, city=_TEXT, state=_TEXT, country=_TEXT),
+        coordinates=_block(latitude=_NUMBER, longitude=_NUMBER),
+    ),
+)
+
+
+def questions(trial: Trial[GeolocationSettings], items: pd.DataFrame) -> list[Question]:
+    ids = items["item_id"].tolist()
+    if trial.baseline:
+        return list(map(Question, ids, baseline_replies(trial, ids)))
+    wording = _wording(trial)
+    return [
+        Question(
+            item_id,
+            Request(images=(image_id,), **wording)
+            if isinstance(image_id, str)
+            else Reply("error", error=error),
+        )
+        for item_id, image_id, error in zip(
+            ids, items["image_id"].tolist(), items["image_error"].tolist(), strict=True
+        )
+    ]
+
+
+def _wording(trial: Trial[GeolocationSettings]) -> dict[str, Any]:
+    settings, full = trial.dataset.settings, _built_in("full")
+    wording: dict[str, Any] = {"typical_reply": full[full.index("{") :]}
+    if settings.prompt:
+        wording["prompt"] = _own(settings.prompt)
+    elif trial.model and trial.model.prompt_style == "short":
+        wording = {
+            "prompt": _built_in("short"),
+            "max_tokens": _SHORT_REPLY_TOKENS,
+            "typical_reply": "Lima, Peru",
+        }
+    else:
+        wording |= {"prompt": full, "system": _built_in("system"), "schema": SCHEMA}
+    return wording | ({"system": _own(settings.system_prompt)} if settings.system_prompt else {})
+
+
+@cache
+def _built_in(name: str) -> str:
+    return read_text(_PROMPTS / f"{name}.txt").strip()
+
+
+def _own(path: Path) -> str:
+    """Line ends and a final newline do not count, or saving the file again would buy every answer again."""
+    if text := read_text(path, max_bytes=1_000_000).strip():
+        return text
+    raise ConfigError(f"{path.name} is empty; write the prompt in it, or remove the setting.")

@@ -1,0 +1,23 @@
+-- One answer beside its truth, with the reason for each verdict of the standard protocol.
+SELECT
+    answer.model,
+    answer.dataset,
+    answer.item_id,
+    answer.read_as,
+    truth.city AS true_city,
+    answer.city AS answered_city,
+    answer.is_city_correct,
+    answer.city_match,
+    truth.state AS true_state,
+    answer.state AS answered_state,
+    answer.is_state_correct,
+    answer.state_match,
+    truth.country AS true_country,
+    answer.country AS answered_country,
+    answer.is_country_correct,
+    answer.country_match,
+    answer.geoname_id,
+    answer.is_geocoded,
+    answer.distance_km
+FROM lake.geolocation_predictions AS answer
+JOIN lake.geolocation_items AS truth USING (dataset, item_id)
