@@ -92,7 +92,8 @@ class UrbanSettings(UrbanDataSettings):
         for name, variant in self.ablations.items():
             if not _VARIANT_NAME.fullmatch(name) or name in get_args(Method):
                 raise ValueError(
-                    f"rename ablation '{name}' with lower-case letters, digits, '-' and '_', unlike any method"
+                    f"rename ablation '{name}' with lower-case letters, digits, '-' and '_', "
+                    "unlike any method"
                 )
             if self.street_views and (variant.street_views or 0) > self.street_views.per_region:
                 raise ValueError(
@@ -102,7 +103,8 @@ class UrbanSettings(UrbanDataSettings):
             for indicator in variant.indicators if self.indicators else ():
                 if indicator not in self.indicators:
                     raise ValueError(
-                        f"ablation '{name}': no indicator '{indicator}'; {suggest(indicator, self.indicators)}"
+                        f"ablation '{name}': no indicator '{indicator}'; "
+                        f"{suggest(indicator, self.indicators)}"
                     )
         return self
 

@@ -48,6 +48,11 @@ class Urban(Suite[UrbanSettings]):
     def variants(self, settings: UrbanSettings) -> list[str]:
         return list(settings.variants)
 
+    def shaping_settings(self, trial: Trial[UrbanSettings]) -> Mapping[str, Any]:
+        from placebench.suites.urban.shaping import shaping_settings
+
+        return shaping_settings(trial)
+
     def caveat(self, settings: UrbanSettings) -> str | None:
         return "Synthetic data: these scores say nothing of real places." if settings.synthetic else None
 
@@ -62,8 +67,6 @@ class Urban(Suite[UrbanSettings]):
     def why_not(self, trial: Trial[UrbanSettings]) -> str | None:
         from placebench.suites.urban.questions import why_not
 
-        if trial.baseline and trial.baseline not in self.baselines:
-            return f"The baseline '{trial.baseline}' belongs to another suite."
         return why_not(trial)
 
     def ask(self, trial: Trial[UrbanSettings], items: pd.DataFrame, ask: Ask) -> None:

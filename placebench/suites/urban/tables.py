@@ -42,7 +42,7 @@ PREDICTIONS = Table(
         "miss_reason": (
             "text",
             "Why there is no answer: `refused`, `truncated`, `range`, `ambiguous`, `no_number`, "
-            "`out_of_scale`, `no_scores`, `no_caption` or `no_embedding`",
+            "`out_of_scale`, `no_scores`, `no_caption`, `no_embedding` or `no_coordinates`",
         ),
         "paper_prediction": ("float", "As the paper's protocol scores it; empty when dropped or trained on"),
         "note": ("text", "Why no prediction could be fitted"),

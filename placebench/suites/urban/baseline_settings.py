@@ -1,0 +1,53 @@
+"""What the urban baselines take under a model's `params`."""
+
+from pydantic import Field, ValidationError
+
+from placebench.documents import explain
+from placebench.errors import ConfigError
+from placebench.home import CONFIG_NAME
+from placebench.settings import InputPath, Settings
+from placebench.suites.base import Trial
+from placebench.suites.urban.settings import Regressor, UrbanSettings
+
+
+class NearestParams(Settings):
+    """`params` of the `nearest` baseline."""
+
+    neighbours: int = Field(5, ge=1)
+    """How many training regions are averaged."""
+
+
+class ImageEncoderParams(Settings):
+    """`params` of the `image-encoder` baseline."""
+
+    encoder: str = "facebook/dinov2-small"
+    """A Hugging Face name or a folder."""
+    regressor: Regressor = "ridge"
+    """What is fitted to the embeddings."""
+
+
+class EmbeddingsParams(Settings):
+    """`params` of the `embeddings` baseline."""
+
+    path: InputPath
+    """A table of region ids, with a column for each dimension or one column of lists."""
+    id: str | None = None
+    """The column of ids. Default: `region_id`, `item_id` or `id`."""
+    regressor: Regressor = "ridge"
+    """What is fitted to the embeddings."""
+
+
+_PARAMS: dict[str | None, type[Settings]] = {
+    "nearest": NearestParams,
+    "image-encoder": ImageEncoderParams,
+    "embeddings": EmbeddingsParams,
+}
+
+
+def params_of(trial: Trial[UrbanSettings]) -> Settings:
+    try:
+        return _PARAMS.get(trial.baseline, Settings).model_validate(
+            trial.model.params if trial.model else {}, context={"root": trial.dataset.home.root}
+        )
+    except ValidationError as error:
+        raise ConfigError(f"{CONFIG_NAME}: {explain(error, 'models', trial.model_name, 'params')}") from None

@@ -1,0 +1,118 @@
+"""The metrics of a task, with intervals from resampling spatial blocks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from placebench.stats import Bootstrap, Estimate, Floats
+from placebench.suites.urban.folds import cities
+
+
+def _scatter(n: Floats, total: Floats, squares: Floats) -> Floats:
+    """The sum of squares about the mean; NaN where there is none but for rounding."""
+    scatter = squares - total**2 / n
+    return np.where(scatter > 1e-10 * squares, scatter, np.nan)
+
+
+# Each metric is a function of the sums of some of `Pairs.terms`, which makes resampling one matrix product.
+_FORMULAS: Mapping[str, tuple[str, Callable[..., Floats]]] = {
+    "r2": ("e2 n y y2", lambda e2, *y: 1 - e2 / _scatter(*y)),
+    "nrmse": ("e2 n y y2", lambda e2, *y: np.sqrt(e2 / _scatter(*y))),
+    "mae": ("e1 n", np.divide),
+    "rmse": ("e2 n", lambda e2, n: np.sqrt(e2 / n)),
+    "bias": ("e n", np.divide),
+    "r2_within_city": ("within_e2 within_y2", lambda e2, y2: 1 - e2 / y2),
+    "spread_ratio": (
+        "p p2 n y y2",
+        lambda p, p2, n, y, y2: np.sqrt(np.nan_to_num(_scatter(n, p, p2)) / _scatter(n, y, y2)),
+    ),
+    "accuracy": ("hit n", np.divide),
+}
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Rows with `truth`, `prediction`, `block`, `city` and `country`; for `accuracy`, also `is_right`."""
+
+    rows: pd.DataFrame
+
+    @cached_property
+    def terms(self) -> dict[str, Floats]:
+        truth, prediction = (self.rows[name].to_numpy(float) for name in ("truth", "prediction"))
+        error, city = prediction - truth, pd.factorize(cities(self.rows))[0]
+        y, p = _centred(truth), _centred(prediction)
+        return {
+            "n": np.ones(len(truth)),
+            **{"y": y, "y2": y**2, "p": p, "p2": p**2},
+            **{"e": error, "e1": np.abs(error), "e2": error**2},
+            **{"within_e2": _centred(error, city) ** 2, "within_y2": _centred(truth, city) ** 2},
+            **({"hit": self.rows["is_right"].to_numpy(float)} if "is_right" in self.rows else {}),
+        }
+
+    @cached_property
+    def _bootstrap(self) -> Bootstrap:
+        return Bootstrap(self.rows["block"])
+
+    def estimate(self, metric: str) -> Estimate:
+        if metric == "spearman":
+            return self._bootstrap.of_weights(self.spearman)
+        names, formula = _FORMULAS[metric]
+        return self._bootstrap.of_sums(formula, *(self.terms[name] for name in names.split()))
+
+    def losses(self) -> Floats:
+        """Each row's squared error over the variance of the truth: their mean is 1 - R²."""
+        return self.terms["e2"] / self.terms["y2"].mean()
+
+    def spearman(self, weights: Floats) -> Floats:
+        """Ranks are taken afresh in each resample."""
+        weights = np.ascontiguousarray(weights.T, np.float32)
+        x, y = (_centred_ranks(self.rows[name].to_numpy(float), weights) for name in ("truth", "prediction"))
+        xy, xx, yy = (
+            np.einsum("ij,ij,ij->j", weights, a, b, dtype=float) for a, b in [(x, y), (x, x), (y, y)]
+        )
+        return xy / np.sqrt(xx * yy)
+
+
+def across(parts: Sequence[Pairs], metric: str, summary: Callable[[Floats], Floats]) -> Estimate:
+    """A summary, such as the mean, of a metric's value in each part (one part a line).
+
+    The parts are resampled together, since tasks share regions.
+    """
+    bootstrap = Bootstrap(pd.concat([part.rows["block"] for part in parts]))
+    ends = np.cumsum([len(part.rows) for part in parts])
+    spans = [slice(end - len(part.rows), end) for part, end in zip(parts, ends, strict=True)]
+    if metric == "spearman":
+        return bootstrap.of_weights(
+            lambda weights: summary(
+                np.array([p.spearman(weights[:, s]) for p, s in zip(parts, spans, strict=True)])
+            )
+        )
+    names, formula = _FORMULAS[metric]
+    columns = np.zeros((len(parts), len(names.split()), ends[-1]))
+    for at, (part, span) in enumerate(zip(parts, spans, strict=True)):
+        columns[at, :, span] = [part.terms[name] for name in names.split()]
+    return bootstrap.of_sums(
+        lambda *sums: summary(
+            np.array([formula(*own) for own in np.reshape(sums, (*columns.shape[:2], -1))])
+        ),
+        *columns.reshape(-1, ends[-1]),
+    )
+
+
+def _centred(values: Floats, groups: np.ndarray | None = None) -> Floats:
+    """Less the mean of each group. Equal values give exactly zero, since one of them is taken off first."""
+    groups = np.zeros(len(values), int) if groups is None else groups
+    shifted = values - values[np.unique(groups, return_index=True)[1]][groups]
+    return shifted - (np.bincount(groups, shifted) / np.bincount(groups))[groups]
+
+
+def _centred_ranks(values: Floats, weights: np.ndarray) -> np.ndarray:
+    """Each row's average rank less the mean rank, where a column of `weights` says how often rows occur."""
+    order = values.argsort()
+    below = np.zeros((len(values) + 1, weights.shape[1]), weights.dtype)
+    np.cumsum(weights[order], axis=0, out=below[1:])
+    first, past = (np.searchsorted(values[order], values, side) for side in ("left", "right"))  # type: ignore[call-overload]
+    return (below[first] + below[past] - below[-1]) / 2

@@ -1,0 +1,114 @@
+"""From a trial's answers to a prediction for each region and task that the model received."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from placebench.common_tables import ANSWERS
+from placebench.messages import RECEIVED
+from placebench.suites.base import Output, Trial
+from placebench.suites.urban.benchmark import Benchmark
+from placebench.suites.urban.choices import options_of
+from placebench.suites.urban.folds import deal_folds, splits
+from placebench.suites.urban.logs import ANY_METHOD, import_findings
+from placebench.suites.urban.parsing import Reading, read_bare_number, read_choice, read_number, read_rating
+from placebench.suites.urban.settings import UrbanSettings
+from placebench.suites.urban.tables import ATTRIBUTES, COEFFICIENTS, PREDICTIONS
+
+
+def predict(trial: Trial[UrbanSettings]) -> Output:
+    benchmark = Benchmark(trial)
+    received = trial.tables.read(ANSWERS, ["item_id", "task", "stage", "status", "text", "recorded"])
+    received = received[received["status"].isin(RECEIVED)].fillna({"text": ""})
+    answers = received[received["item_id"].isin(benchmark.asked.index)]
+    places = benchmark.regions[["city", "country", "lat", "lon", "pictures"]].assign(block=benchmark.blocks)
+    rows = benchmark.targets.join(places, on="item_id")
+    if benchmark.variant.method == "choice":
+        rows["options"] = options_of(benchmark)
+        rows = rows[rows["options"].map(len) > 0]
+    if trial.baseline or benchmark.variant.is_fitted:
+        rows, output = _fit(benchmark, rows, answers)
+    else:
+        rows, output = _read(benchmark, rows, answers), Output()
+    if trial.source == "imported":
+        output.findings += import_findings(benchmark, received)
+    output.tables[PREDICTIONS] = _fill_misses(rows).filter(PREDICTIONS.columns).drop(columns="dataset")
+    return output
+
+
+def _read(benchmark: Benchmark, rows: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+    variant = benchmark.variant
+    rows = rows.merge(answers[answers["stage"].isin([variant.method, ANY_METHOD])], on=["task", "item_id"])
+    readings = [_reading(variant.method, row) for row in rows.itertuples()]
+    values = np.array([reading.value for reading in readings], float)
+    # Letters and reasoning are never a bare number, so the paper's protocol only drops their misses.
+    is_bare = variant.method != "choice" and not variant.chain_of_thought
+    return rows.assign(
+        prediction=values,
+        miss_reason=[reading.miss_reason for reading in readings],
+        paper_prediction=rows["text"].map(read_bare_number) if is_bare else values,
+        fold=None,
+    )
+
+
+def _reading(method: str, row: Any) -> Reading:
+    if row.status != "ok":
+        return Reading(miss_reason=row.status)
+    if method == "normalized":
+        return read_rating(row.text)
+    unit = row.unit if isinstance(row.unit, str) else None
+    return read_choice(row.text, row.options, unit) if method == "choice" else read_number(row.text, unit)
+
+
+def _fit(benchmark: Benchmark, rows: pd.DataFrame, answers: pd.DataFrame) -> tuple[pd.DataFrame, Output]:
+    from placebench.suites.urban import baselines, evidence, regression
+
+    if benchmark.trial.baseline:
+        given = baselines.evidence(benchmark, benchmark.regions.loc[answers["item_id"].unique()])
+    elif benchmark.variant.method == "captions":
+        given = evidence.from_captions(benchmark, answers)
+    else:
+        given = evidence.from_scores(benchmark, answers)
+    tasks, weights = [], []
+    for name, task in rows.groupby("task"):
+        # Folds are dealt over the whole task, so that every model has the same ones.
+        folds = deal_folds(list(task["block"]))
+        vectors = given.vectors.reindex(task["item_id"]).to_numpy(float)
+        truth, blocks = task["truth"].to_numpy(float), pd.factorize(task["block"])[0]
+        fitted = regression.out_of_fold(
+            given.learner, vectors, truth, blocks, splits(folds, list(task["pictures"]))
+        )
+        reasons = given.miss_reasons
+        task = task.assign(
+            fold=folds,
+            prediction=fitted.predictions,
+            paper_prediction=regression.held_out(given.learner, vectors, truth),
+            miss_reason=reasons if isinstance(reasons, str) else task["item_id"].map(reasons),
+            note=fitted.why_not,
+        )
+        task["miss_reason"] = task["miss_reason"].where(np.isnan(vectors).any(axis=1))
+        tasks.append(task[task["item_id"].isin(given.vectors.index)])
+        if fitted.coefficients and list(given.vectors) == list(ATTRIBUTES):
+            by_fold = pd.DataFrame(fitted.coefficients, columns=pd.Index(ATTRIBUTES, name="attribute"))
+            summary = {"coefficient": by_fold.mean(), "lowest": by_fold.min(), "highest": by_fold.max()}
+            weights.append(pd.DataFrame(summary).reset_index().assign(task=name))
+    given.output.tables[COEFFICIENTS] = weights
+    rows = pd.concat(tasks, ignore_index=True) if tasks else rows.assign(fold=0, prediction=np.nan)
+    if "options" in rows and tasks:
+        for column in ("prediction", "paper_prediction"):
+            rows[column] = list(map(_nearest_option, rows[column], rows["options"]))
+    return rows, given.output
+
+
+def _nearest_option(value: float, options: list[float]) -> float:
+    return value if np.isnan(value) else min(options, key=lambda option: abs(option - value))
+
+
+def _fill_misses(rows: pd.DataFrame) -> pd.DataFrame:
+    """A miss is the median of the model's answers: those of its own fold, whose fit never saw its truth."""
+    answers = rows["prediction"]
+    in_fold = answers.groupby([rows["task"], rows["fold"]], dropna=False).transform("median")
+    return rows.assign(
+        prediction=answers.fillna(in_fold).fillna(answers.groupby(rows["task"]).transform("median"))
+    )
