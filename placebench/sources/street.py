@@ -85,12 +85,15 @@ class ViewService(ABC):
     def picture(self, view_id: str) -> bytes:
         """Raises `Gone`, `Failed` or `Refused`."""
 
-    def fetch(self, ids: Iterable[str]) -> Fetched[str]:
+    def fetch(self, ids: Iterable[str], may_download: bool = True) -> Fetched[str]:
         """The pictures, as `<id>.jpg` in the service's raw folder."""
         folder = self.home.raw / self.name
         targets = {view_id: folder / f"{_file_stem(view_id)}.jpg" for view_id in ids}
         fetched = fetch_pictures(
-            targets, self.picture, f"Fetching from {self.credit.title}", self.concurrency
+            targets,
+            self.picture if may_download else _not_asked_for,
+            f"Fetching from {self.credit.title}",
+            self.concurrency,
         )
         if fetched.paths:
             record(self.home, self.name, public_address(self.base_url), self.credit)
@@ -110,6 +113,10 @@ class ViewService(ABC):
         if not isinstance(body, dict):
             raise Failed(f"{self.credit.title} answered {reply.status_code} with no JSON object")
         return body
+
+
+def _not_asked_for(view_id: str) -> bytes:
+    raise Failed("not asked for yet")
 
 
 def real_picture(data: bytes) -> bytes:

@@ -196,7 +196,7 @@ class Indicator(Settings):
         is_ratio = bool(self.numerator or self.denominator)
         if self.table and (bool(self.value) == is_ratio or bool(self.numerator) != bool(self.denominator)):
             raise ValueError("set either `value`, or both `numerator` and `denominator`")
-        if self.table and self.stat and (is_ratio or (self.crosswalk and self.stat == "sum")):
+        if (is_ratio and self.stat == "mean") or (self.crosswalk and self.stat == "sum"):
             raise ValueError("a ratio is one of sums, and a crosswalk gives a mean; drop `stat`")
         if self.points and self.stat and (self.stat == "count") == bool(self.value):
             raise ValueError("`stat: count` takes no `value`, and the others need one; set them to agree")

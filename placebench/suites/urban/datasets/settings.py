@@ -5,8 +5,11 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from placebench.errors import suggest
 from placebench.settings import DatasetSettings
 from placebench.suites.urban.datasets.blocks import Indicator, Regions, Satellite, Source, StreetViews
+from placebench.suites.urban.datasets.catalogue import INDICATORS
+from placebench.suites.urban.datasets.cities import CITIES
 
 _ORIGINS = ("regions", "combine", "cities", "task_files")
 _INDICATOR_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
@@ -39,8 +42,6 @@ class UrbanDataSettings(DatasetSettings):
     """A label with less coverage is left out of its task."""
     seed: int = 0
     """Seeds the samples of regions and of street views."""
-    mirrors: dict[str, str] = Field(default_factory=dict)
-    """Replaces the start of a download's address with another."""
 
     @field_validator("indicators", mode="before")
     @classmethod
@@ -57,6 +58,51 @@ class UrbanDataSettings(DatasetSettings):
             if not _INDICATOR_NAME.fullmatch(name) or name == "all":
                 raise ValueError(
                     f"rename indicator '{name}' with letters, digits, '-' and '_', and not 'all'"
+                )
+        return self
+
+    @field_validator("cities")
+    @classmethod
+    def _know_cities(cls, names: list[str]) -> list[str]:
+        slugs = [name.strip().lower().replace(" ", "-").replace("_", "-").replace("ã", "a") for name in names]
+        for slug in slugs:
+            if slug not in CITIES:
+                raise ValueError(f"the catalogue has no city '{slug}'; {suggest(slug, CITIES)}")
+        return slugs
+
+    @model_validator(mode="after")
+    def _fits_its_origin(self) -> Self:
+        unused = (
+            ("city", "country", "street_views", "satellite")
+            if self.combine
+            else ("city", "country")
+            if self.cities
+            else ()
+        )
+        if name := next((name for name in unused if getattr(self, name)), None):
+            raise ValueError(
+                f"`{name}` does not apply beside `{'combine' if self.combine else 'cities'}`; drop it"
+            )
+        for name, block in self.indicators.items():
+            if self.combine or self.task_files:
+                if extra := block.model_fields_set - {
+                    "wording",
+                    "domain",
+                    *(() if self.combine else ("unit",)),
+                }:
+                    raise ValueError(
+                        f"the values of '{name}' come from the members or task files; drop `{min(extra)}`"
+                    )
+            elif not block.kind and name not in INDICATORS:
+                raise ValueError(
+                    f"indicator '{name}' needs a `table`, `points` or a `raster`, or a name from the "
+                    f"catalogue; {suggest(name, INDICATORS)}"
+                )
+            elif (
+                self.cities and not block.kind and not any(CITIES[city].recipe(name) for city in self.cities)
+            ):
+                raise ValueError(
+                    f"the catalogue has no source of '{name}' for these cities; drop it, or give it one"
                 )
         return self
 

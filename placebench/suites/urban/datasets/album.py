@@ -1,0 +1,53 @@
+"""Collects regions' pictures, and the reasons for those that are missing."""
+
+import io
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PIL import Image
+
+from placebench.hashing import digest
+from placebench.home import Home
+from placebench.store import Store
+from placebench.suites.base import Finding, Output
+
+
+class Picture(NamedTuple):
+    image_id: str | None
+    name: str
+    lat: float | None
+    lon: float | None
+    source: str
+    credit: str | None
+
+
+@dataclass
+class Album:
+    home: Home
+    output: Output = field(default_factory=Output)
+    may_fetch: bool = True
+    """False while recorded answers are imported: what is on disk is used, and nothing is downloaded."""
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    gaps: list[tuple[str, str, str]] = field(default_factory=list)
+    """The region, the kind of picture and the reason."""
+
+    def add(self, region_id: str, kind: str, pictures: Iterable[Picture]) -> None:
+        for position, picture in enumerate(pictures):
+            self.rows.append(
+                {"region_id": region_id, "kind": kind, "position": position, **picture._asdict()}
+            )
+
+    def warn(self, message: str, names: Iterable[str]) -> None:
+        if names := list(names):
+            self.output.findings.append(Finding("pictures_are_usable", message, names))
+
+    def cut(self, recipe: object, image_format: str, draw: Callable[[], Image.Image]) -> Path:
+        """A picture made from others. It is kept, so that a library's other rounding buys no answer again."""
+        key = digest(recipe)
+        path = self.home.raw / "cuts" / key[:2] / f"{key}.{image_format}"
+        if not path.is_file():
+            draw().save(file := io.BytesIO(), image_format, quality=92)
+            Store.local(path.parent).write(path.name, file.getvalue())
+        return path

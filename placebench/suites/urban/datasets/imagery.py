@@ -1,0 +1,45 @@
+"""The imagery step: each labelled region's satellite picture and street views, or why it has none."""
+
+from typing import Any
+
+import pandas as pd
+
+from placebench.suites.base import Dataset, Finding, Output
+from placebench.suites.urban.datasets import pooling
+from placebench.suites.urban.datasets.album import Album
+from placebench.suites.urban.datasets.items import is_wanted, usable_labels
+from placebench.suites.urban.datasets.regions import read_regions
+from placebench.suites.urban.datasets.satellite import add_satellite
+from placebench.suites.urban.datasets.street_views import add_street_views
+from placebench.suites.urban.datasets.tables import IMAGERY_GAPS, REGION_IMAGES
+
+_REMEDIES = {
+    "street": "were dropped for lack of street views; add views, or lower `street_views.min_per_region`",
+    "satellite": "were dropped for lack of a satellite picture; see `dropped_regions` for the reasons",
+}
+
+
+def build_imagery(dataset: Dataset[Any]) -> Output:
+    settings = dataset.settings
+    if settings.combine:
+        return Output({table: pooling.pooled(dataset, table) for table in (REGION_IMAGES, IMAGERY_GAPS)})
+    album = Album(dataset.home, may_fetch=dataset.needs_images or not settings.task_files)
+    regions = read_regions(dataset)
+    regions = regions[is_wanted(regions.index, usable_labels(dataset))]
+    shapes = regions["shape"]
+    if settings.task_files:
+        from placebench.suites.urban.datasets.task_pictures import add_task_pictures
+
+        add_task_pictures(album, dataset, regions)
+    else:
+        if settings.street_views:
+            add_street_views(album, settings.street_views, shapes, settings.seed)
+        if settings.satellite:  # A region that is dropped already needs no download.
+            add_satellite(album, settings.satellite, shapes.drop([region for region, _, _ in album.gaps]))
+
+    gaps = pd.DataFrame(album.gaps, columns=["region_id", "kind", "reason"])
+    for kind, lacking in gaps.groupby("kind")["region_id"] if not settings.task_files else ():
+        message = f"{len(lacking):,} of {len(shapes):,} regions {_REMEDIES[str(kind)]}."
+        album.output.findings.append(Finding("regions_have_pictures", message, list(lacking)))
+    album.output.tables = {REGION_IMAGES: pd.DataFrame(album.rows), IMAGERY_GAPS: gaps}
+    return album.output

@@ -1,0 +1,105 @@
+"""The user's own street views: a manifest, or a folder of photos with GPS tags."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from placebench import images
+from placebench.errors import InputError
+from placebench.sources.street import View
+from placebench.suites.urban.datasets.album import Album
+from placebench.tabular import read_table
+
+_WANTED = {
+    "file": ("file", "path", "filename", "image", "photo"),
+    "lat": ("lat", "latitude"),
+    "lon": ("lon", "longitude", "lng", "long"),
+}
+_OPTIONAL = {
+    "credit": ("credit", "attribution", "author"),
+    "licence": ("licence", "license"),
+    "sequence": ("sequence", "sequence_id"),
+    "is_panorama": ("is_panorama", "is_pano", "pano_status", "panorama"),
+}
+_TRUTH = {**dict.fromkeys(("true", "yes", "y", "1"), True), **dict.fromkeys(("false", "no", "n", "0"), False)}
+_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif"}
+
+
+def read_views(album: Album, path: Path) -> tuple[list[View], dict[str, Path]]:
+    """The views whose files are there, and those files by the views' ids."""
+    return _from_folder(album, path) if path.is_dir() else _from_manifest(album, path)
+
+
+def _is_photo(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES and not path.name.startswith(".")
+
+
+def _from_folder(album: Album, folder: Path) -> tuple[list[View], dict[str, Path]]:
+    lake = album.home.raw.parent
+    found = (path for path in sorted(folder.rglob("*")) if _is_photo(path) and not path.is_relative_to(lake))
+    files = {path.relative_to(folder).as_posix(): path for path in found}
+    views = []
+    for name, path in files.items():
+        try:
+            if place := images.read_gps(path):
+                views.append(View(name, *place, is_panorama=None))
+        except InputError:
+            continue
+    album.warn(
+        f"These photos in {folder.name} have no readable GPS tags; list them in a table with lat and lon.",
+        sorted(files.keys() - {view.id for view in views}),
+    )
+    return views, files
+
+
+def _from_manifest(album: Album, manifest: Path) -> tuple[list[View], dict[str, Path]]:
+    sheet = read_table(manifest, _WANTED, optional=_OPTIONAL)
+    rows = sheet.frame.reindex(columns=[*_WANTED, *_OPTIONAL]).astype("str").fillna("")
+    rows = rows.assign(
+        file=rows["file"].str.replace("\\", "/"),
+        lat=sheet.numbers("lat", is_small=True),
+        lon=sheet.numbers("lon", is_small=True),
+    )
+    files = {name: _find(name, manifest.parent, album.home.root) for name in rows["file"] if name}
+    album.output.inputs += files.values()
+    is_whole = (rows["file"] != "") & (rows["lat"].abs() <= 90) & (rows["lon"].abs() <= 180)
+    is_there = rows["file"].isin([name for name, path in files.items() if _exists(path)])
+    album.warn(
+        f"These rows of {manifest.name} lack a file name or valid coordinates; fill them in.",
+        (f"row {row}" for row in rows.index[~is_whole]),
+    )
+    album.warn(
+        f"{manifest.name} lists files that are not there; its paths start from {manifest.parent}.",
+        rows.loc[is_whole & ~is_there, "file"],
+    )
+    listed = {path for path in files.values() if _exists(path)}
+    beside = (path for folder in {path.parent for path in listed} for path in folder.iterdir())
+    album.warn(
+        f"These pictures lie beside those in {manifest.name} but are not listed; add their rows to use them.",
+        sorted(path.name for path in beside if _is_photo(path) and path not in listed),
+    )
+    rows = rows[is_whole & is_there]
+    is_repeat = rows["file"].duplicated()
+    album.warn(
+        f"{manifest.name} lists these files again; only their first rows count.", rows.loc[is_repeat, "file"]
+    )
+    return [_view(row) for row in rows[~is_repeat].itertuples()], files
+
+
+def _find(name: str, *folders: Path) -> Path:
+    return next(
+        (folder / name for folder in folders if _exists(folder / name)),
+        folders[0] / name[:200].replace("\0", ""),
+    )
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # Such as a name that is too long.
+        return False
+
+
+def _view(row: pd.Series) -> View:
+    credit = ", ".join(filter(None, (row.credit, row.licence))) or None
+    return View(row.file, row.lat, row.lon, credit, row.sequence or None, _TRUTH.get(row.is_panorama.lower()))

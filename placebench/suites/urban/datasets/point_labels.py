@@ -1,0 +1,132 @@
+"""Labels from located rows, such as crimes or sales. A table of any length is read in pieces."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+import shapely
+from numpy.typing import NDArray
+
+from placebench.errors import InputError
+from placebench.suites.urban.datasets import datums, shapes
+from placebench.suites.urban.datasets.blocks import Indicator
+from placebench.suites.urban.datasets.filters import Filter
+from placebench.suites.urban.datasets.ids import fold_name
+from placebench.suites.urban.datasets.measured import Measured, without_nodata
+from placebench.tabular import Sheet, scan_table
+
+LAT_COLUMNS = ("lat", "latitude", "y", "northing")
+LON_COLUMNS = ("lon", "longitude", "lng", "long", "x", "easting")
+_GIS_SUFFIXES = (".geojson", ".shp", ".gpkg", ".zip", ".fgb", ".geoparquet")
+
+Piece = tuple[Sheet, NDArray, NDArray]
+"""Rows, with their longitudes and latitudes; NaN where they have none."""
+
+
+def measure_points(path: Path, indicator: Indicator, regions: pd.DataFrame) -> Measured:
+    measured, rule, tally = Measured(), Filter(indicator.where, path.name), Counter[str]()
+    tree = shapely.STRtree(regions["shape"].to_numpy())
+    counts, is_reached = np.zeros(len(regions)), np.zeros(len(regions), bool)
+    values = []
+    for sheet, lon, lat in _pieces(path, indicator, rule):
+        is_kept, is_located = rule.passes(sheet.frame).to_numpy(), np.isfinite(lon + lat)
+        located = np.flatnonzero(is_located)
+        point, region = shapes.locate(tree, lon[located], lat[located])
+        is_reached[region] = True
+        point, region = located[point][is_kept[located[point]]], region[is_kept[located[point]]]
+        counts += np.bincount(region, minlength=len(regions))
+        is_counted = np.bincount(point, minlength=len(lon)) > 0
+        tally.update(kept=is_kept.sum(), located=(is_kept & is_located).sum(), counted=is_counted.sum())
+        if indicator.value:
+            numbers = without_nodata(sheet.only(is_counted).numbers("value"), indicator, path.name)
+            values.append(pd.Series(numbers.reindex(sheet.frame.index).to_numpy()[point], region))
+    for doubt in rule.doubts():
+        measured.warn("labels_are_plausible", doubt)
+
+    if indicator.value:
+        labels = _summarized(pd.concat(values), counts, indicator.stat or "mean")
+    else:
+        labels = pd.DataFrame({"value": counts, "coverage": 1.0, "n_sources": counts, "note": None})
+    measured.labels = labels.set_axis(regions.index)
+    if not is_reached.any():
+        measured.labels = measured.labels.assign(
+            value=np.nan, coverage=0.0, note="no point lies in any region"
+        )
+        message = f"No point of {path.name} lies in any region; check its `lat`, `lon` and `crs`."
+        measured.warn("labels_are_plausible", message)
+        return measured
+    if tally["counted"] < tally["kept"]:
+        measured.warn(
+            "labels_are_complete",
+            f"Of {tally['kept']:,} rows of {path.name}, {tally['kept'] - tally['located']:,} have no "
+            f"coordinates and {tally['located'] - tally['counted']:,} lie outside every region; "
+            "they were left out.",
+        )
+    cities = pd.Series(is_reached, regions.index).groupby(regions["city"]).any()
+    if not indicator.value and not cities.all():
+        message = f"{path.name} has no point in these cities, which count zero; check that it covers them."
+        measured.warn("labels_are_plausible", message, list(cities.index[~cities]))
+    return measured
+
+
+def _summarized(values: pd.Series, counts: NDArray, stat: str) -> pd.DataFrame:
+    groups, every = values.groupby(level=0), range(len(counts))
+    n = groups.count().reindex(every, fill_value=0)
+    value = groups.agg(stat).reindex(every).where(n > 0)
+    coverage = n / np.maximum(counts, 1)
+    if stat == "sum":  # Nothing happened there, which is known.
+        value, coverage = value.mask(counts == 0, 0), coverage.mask(counts == 0, 1)
+    return pd.DataFrame(
+        {"value": value, "coverage": coverage, "n_sources": n, "note": "no point with a value"}
+    )
+
+
+def _pieces(path: Path, indicator: Indicator, rule: Filter) -> Iterator[Piece]:
+    columns = {**rule.columns, **({"value": indicator.value} if indicator.value else {})}
+    datum = fold_name(indicator.crs).removesuffix("ll")
+    crs = None if datum in datums.FROM_WGS84 else indicator.crs
+    is_gis = _is_gis(path) and not indicator.lat
+    for sheet, lon, lat in _features(path, columns, crs) if is_gis else _rows(path, columns, indicator, crs):
+        yield (sheet, *datums.to_wgs84(datum, lon, lat)) if datum in datums.FROM_WGS84 else (sheet, lon, lat)
+
+
+def _is_gis(path: Path) -> bool:
+    if path.is_dir() or path.suffix.lower() in _GIS_SUFFIXES:
+        return True
+    with path.open("rb") as file:
+        head = file.read(2000).replace(b"\0", b"")
+    if head.startswith(b"PAR1"):
+        try:
+            return b"geo" in (pq.read_schema(path).metadata or {})
+        except ValueError:
+            return False  # The table reader explains the damage.
+    return b'"FeatureCollection"' in head
+
+
+def _features(path: Path, columns: dict[str, str], crs: str | None) -> Iterator[Piece]:
+    features = shapes.read_features(path)
+    cells = {ours: shapes.column_texts(features, name, path) for ours, name in columns.items()}
+    frame = pd.DataFrame(cells, features.index).set_axis(features.index + 1)
+    centres = shapely.centroid(shapes.in_degrees(features, crs, path))
+    lon, lat = shapely.bounds(centres).T[:2]
+    yield Sheet(path, frame, columns, None, None, frozenset()), lon, lat
+
+
+def _rows(path: Path, columns: dict[str, str], indicator: Indicator, crs: str | None) -> Iterator[Piece]:
+    system = shapes.parse_crs(crs) if crs else shapes.WGS84
+    to_degrees = shapes.transformer(system, shapes.WGS84).transform
+    wanted = {"lat": indicator.lat or LAT_COLUMNS, "lon": indicator.lon or LON_COLUMNS, **columns}
+    for sheet in scan_table(path, wanted, decimal=indicator.decimal):
+        x, y = (sheet.numbers(name, is_small=system.is_geographic).to_numpy() for name in ("lon", "lat"))
+        lon, lat = to_degrees(x, y)
+        is_on_earth = (np.abs(lon) <= 180) & (np.abs(lat) <= 90)
+        if is_on_earth.sum() < np.isfinite(x + y).sum() / 2:
+            raise InputError(
+                f"{path.name}: {sheet.headers['lat']} and {sheet.headers['lon']} are no coordinates in "
+                f"{system.name}; set `crs`, or name the right columns in `lat` and `lon`."
+            )
+        # Geocoders write zeros for an address that they could not find.
+        yield sheet, np.where(is_on_earth & ((x != 0) | (y != 0)), lon, np.nan), lat

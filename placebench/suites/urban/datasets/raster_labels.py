@@ -1,0 +1,200 @@
+"""Labels from a GeoTIFF: each cell counts by the exact area that it shares with the region."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyproj
+import rasterio
+import shapely
+from exactextract import exact_extract
+from exactextract.feature import FeatureSource, JSONFeature
+from exactextract.raster import RasterSource
+from numpy.typing import NDArray
+from rasterio.enums import MaskFlags
+from rasterio.windows import Window
+
+from placebench.errors import InputError
+from placebench.suites.urban.datasets import shapes
+from placebench.suites.urban.datasets.blocks import Indicator
+from placebench.suites.urban.datasets.measured import Measured, refuse_undeclared_nodata
+from placebench.suites.urban.datasets.rasters import open_raster
+
+CELLS_AT_ONCE = 8_000_000
+_SPARSE = 0.01
+"""Regions that fill less of their common box are read one by one, and not in one sweep."""
+
+
+class _Band(RasterSource):
+    """One band's stored numbers, with NaN for the unknown. A grid that is not north up is seen in cells."""
+
+    def __init__(self, raster: rasterio.DatasetReader, indicator: Indicator) -> None:
+        super().__init__()
+        self.raster, self.band = raster, indicator.band
+        self.type = np.dtype(raster.dtypes[self.band - 1])
+        self.nodata = [n for n in (raster.nodatavals[self.band - 1], indicator.nodata) if n is not None]
+        self.has_mask = MaskFlags.per_dataset in raster.mask_flag_enums[self.band - 1]
+        grid = raster.transform
+        self.is_north_up = grid.is_rectilinear and grid.a > 0 > grid.e
+        self.grid = grid if self.is_north_up else rasterio.Affine.scale(1, -1)
+
+    def res(self) -> tuple[float, float]:
+        return self.grid.a, -self.grid.e
+
+    def extent(self) -> tuple[float, float, float, float]:
+        (left, top), (right, bottom) = self.grid @ (0, 0), self.grid @ (self.raster.width, self.raster.height)
+        return left, bottom, right, top
+
+    def nodata_value(self) -> None:
+        return None
+
+    def srs_wkt(self) -> None:
+        return None
+
+    def read_window(self, x0: int, y0: int, nx: int, ny: int) -> NDArray:
+        window = Window(x0, y0, nx, ny)
+        cells = self.raster.read(self.band, window=window, out_dtype=np.promote_types(self.type, np.float32))
+        for nodata in self.nodata:
+            # The lowest float is written with any number of digits, so all that large are taken for it.
+            cells[np.abs(cells) > 1e30 if abs(nodata) > 1e30 else cells == nodata] = np.nan
+        if self.has_mask:
+            cells[self.raster.read_masks(self.band, window=window) == 0] = np.nan
+        return cells
+
+
+class _Shape(JSONFeature):
+    def geometry(self) -> bytes:
+        wkb: bytes = self.feature["wkb"]
+        return wkb
+
+
+class _Shapes(FeatureSource):
+    """Hands shapes over as WKB, which is quicker than by way of a data frame."""
+
+    def __init__(self, outlines: NDArray) -> None:
+        super().__init__()
+        self.outlines = outlines
+
+    def count(self) -> int:
+        return len(self.outlines)
+
+    def __iter__(self) -> Iterator[_Shape]:
+        return (_Shape({"wkb": wkb}) for wkb in shapely.to_wkb(self.outlines))
+
+    def srs_wkt(self) -> None:
+        return None
+
+
+def measure_raster(path: Path, indicator: Indicator, regions: pd.DataFrame) -> Measured:
+    measured = Measured()
+    with open_raster(path) as raster:
+        if indicator.band > raster.count:
+            raise InputError(
+                f"{path.name} has no band {indicator.band}; set `band` to {raster.count} or less."
+            )
+        if not (indicator.crs or raster.crs):
+            raise InputError(f"{path.name} names no coordinate system; set `crs` on the indicator.")
+        crs = shapes.parse_crs(indicator.crs or raster.crs.to_wkt())
+        band, outlines = _Band(raster, indicator), regions["shape"].to_numpy()
+        stats = (_window_means if indicator.stat == "window_mean" else _exact_stats)(band, outlines, crs)
+        scale, offset = raster.scales[indicator.band - 1], raster.offsets[indicator.band - 1]
+        if indicator.stat != "sum":
+            measured.cell = _cell_size(raster, crs)
+    stats = stats.set_axis(regions.index)
+    if indicator.stat != "window_mean":
+        top = np.iinfo(band.type).max if band.type.kind in "iu" and not band.nodata else np.inf
+        refuse_undeclared_nodata(
+            pd.concat([stats["min"], stats["max"]]), indicator, path.name, [top] * (top > 255)
+        )
+        if top == 255 and len(full := stats.index[stats["max"] == top]):
+            message = f"{path.name} has cells of 255; if they mean 'unknown', set `nodata: 255`."
+            measured.warn("labels_are_plausible", message, list(full))
+    if indicator.stat == "sum":
+        value = (stats["sum"] * scale + stats["count"] * offset).where(stats["count"] > 0)
+    else:
+        value = stats["mean"] * scale + offset
+    measured.labels = pd.DataFrame(
+        {
+            "value": value,
+            "coverage": stats["coverage"].round(6).clip(upper=1),
+            "n_sources": stats["count"],
+            "note": "no whole step of cells between its corners"
+            if indicator.stat == "window_mean"
+            else "outside the raster, or on nodata",
+        }
+    )
+    return measured
+
+
+def _on_grid(band: _Band, outlines: NDArray, crs: pyproj.CRS) -> NDArray:
+    outlines = shapes.moved(outlines, shapes.WGS84, crs).copy()
+    if crs.is_geographic and band.raster.bounds.right > 181:  # Longitudes from 0 to 360.
+        is_west = shapely.bounds(outlines)[:, 2] <= band.raster.bounds.left
+        outlines[is_west] = shapely.transform(outlines[is_west], lambda corners: corners + np.array([360, 0]))
+    if band.is_north_up:
+        return outlines
+    to_grid = band.grid @ ~band.raster.transform
+    return shapely.transform(outlines, lambda x, y: to_grid @ (x, y), interleaved=False)
+
+
+def _exact_stats(band: _Band, outlines: NDArray, crs: pyproj.CRS) -> pd.DataFrame:
+    outlines = _on_grid(band, outlines, crs)
+    bounds, (left, bottom, right, top) = shapely.bounds(outlines), band.extent()
+    is_near = (bounds[:, :2] < (right, top)).all(axis=1) & (bounds[:, 2:] > (left, bottom)).all(axis=1)
+    near = np.flatnonzero(is_near & np.isfinite(bounds).all(axis=1))
+    columns = ["mean", "sum", "count", "min", "max"]
+    rows = []
+    if len(near):
+        # Cells of equal degrees shrink toward the poles.
+        mean = (
+            "mean=mean(coverage_weight=area_spherical_m2)"
+            if crs.is_geographic and band.is_north_up
+            else "mean"
+        )
+        filled = shapely.area(outlines[near]).sum() / shapely.box(*shapely.total_bounds(outlines[near])).area
+        strategy = "feature-sequential" if filled < _SPARSE else "raster-sequential"
+        found = exact_extract(
+            band,
+            _Shapes(outlines[near]),
+            [mean, *columns[1:]],
+            strategy=strategy,
+            max_cells_in_memory=CELLS_AT_ONCE,
+        )
+        rows = [feature["properties"] for feature in found]
+    stats = pd.DataFrame(rows, near, columns, dtype=float).reindex(range(len(outlines)))
+    stats = stats.where(stats["count"] > 1e-9).fillna({"count": 0})  # Less is rounding along a shared edge.
+    return stats.assign(coverage=stats["count"] * np.prod(band.res()) / shapely.area(outlines))
+
+
+def _window_means(band: _Band, outlines: NDArray, crs: pyproj.CRS) -> pd.DataFrame:
+    """CityLens's rule: the cells between the floored corners, with the negative and the unknown as zero."""
+    west, south, east, north = shapely.bounds(outlines).T
+    corners = (_on_grid(band, shapely.points(*corner), crs) for corner in ((west, north), (east, south)))
+    cells = np.array([~band.grid @ tuple(shapely.get_coordinates(corner).T) for corner in corners])
+    limits = np.array([[band.raster.width], [band.raster.height]])
+    (lefts, tops), (rights, bottoms) = np.sort(
+        np.floor(np.nan_to_num(cells)).clip(0, limits).astype(int), axis=0
+    )
+    rows = []
+    for left, top, width, height in zip(lefts, tops, rights - lefts, bottoms - tops, strict=True):
+        total = known = 0.0
+        step = max(1, CELLS_AT_ONCE // max(width, 1))
+        for row in range(top, top + height, step) if width else ():
+            window = band.read_window(left, row, width, min(step, top + height - row))
+            total += window.sum(where=window > 0, dtype=float)
+            known += (window >= 0).sum()
+        size = width * height
+        rows.append((total / size, size, known / size) if size else (np.nan, 0, 0))
+    return pd.DataFrame(rows, columns=["mean", "count", "coverage"])
+
+
+def _cell_size(raster: rasterio.DatasetReader, crs: pyproj.CRS) -> str:
+    if crs.is_geographic:
+        rough_m = float(f"{raster.res[0] * 111_000:.1g}")
+        return f"{raster.res[0] * 3600:.3g} arc-second (about {_length(rough_m)})"
+    return _length(raster.res[0] * crs.axis_info[0].unit_conversion_factor)
+
+
+def _length(metres: float) -> str:
+    return f"{metres / 1000:.3g} km" if metres >= 999.5 else f"{metres:.3g} m"
