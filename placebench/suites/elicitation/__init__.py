@@ -1,0 +1,1 @@
+"""Data requirements elicitation, after GeoFitBench-LLM."""

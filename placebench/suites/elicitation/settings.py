@@ -1,0 +1,51 @@
+"""The settings of an elicitation dataset."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from placebench.settings import DatasetSettings, InputPath
+from placebench.suites.elicitation.vocabulary import Prompting
+
+DATA = Path(__file__).parent / "data"
+PRESET = "geofit-open"
+CAVEAT = (
+    "These requests and their truth are model-written, and no person has validated them. "
+    "Scores do not compare with the GeoFitBench-LLM paper's table."
+)
+
+
+class ElicitationSettings(DatasetSettings):
+    """A set of requests. Each way of prompting but `minimal` is a variant, such as `requests.few-shot`."""
+
+    path: InputPath | None = None
+    """Your own requests, as YAML or JSON."""
+    only: list[str] = Field(default_factory=list)
+    """The ids of the requests to keep. Default: all."""
+    prompting: list[Prompting] = Field(default=["minimal"], min_length=1)
+    """Any of `minimal`, `few-shot`, `decomposition` and `chain-of-thought`."""
+    judge: str | None = None
+    """The configured model that judges under the `paper` protocol. Default: `standard` scores only."""
+
+    @field_validator("only", "prompting", mode="before")
+    @classmethod
+    def _allow_one(cls, given: Any) -> Any:
+        return [given] if isinstance(given, str | int) else given
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.path is None) == (self.preset is None):
+            raise ValueError(f"set either `path` to a file of requests or `preset: {PRESET}`, and not both")
+        return self
+
+    @property
+    def file(self) -> Path:
+        return self.path or DATA / f"{PRESET}.yaml"
+
+    @property
+    def caveat(self) -> str | None:
+        return None if self.path else CAVEAT
+
+    def other_models(self) -> list[str]:
+        return [self.judge] if self.judge else []

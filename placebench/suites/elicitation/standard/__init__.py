@@ -1,0 +1,1 @@
+"""The `standard` judge: deterministic, and needing no key."""

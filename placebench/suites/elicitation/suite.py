@@ -1,0 +1,62 @@
+"""Requirements elicitation, after GeoFitBench-LLM: which data does this geo-analytic request need?"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from placebench.suites.base import Ask, Dataset, Output, Suite, Trial
+from placebench.suites.elicitation.settings import PRESET, ElicitationSettings
+from placebench.suites.elicitation.tables import ITEMS, TABLES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Elicitation(Suite[ElicitationSettings]):
+    name = "elicitation"
+    settings_type = ElicitationSettings
+    rank_metric = "di_f1"
+    items_table = ITEMS
+    tables = TABLES
+    baselines: ClassVar[Mapping[str, str]] = {
+        "usual-layers": "Lists boundaries, roads, population, land cover and elevation for every request.",
+        "request-words": "Lists the request's own phrases as resources.",
+    }
+
+    def presets(self) -> Mapping[str, Mapping[str, Any]]:
+        return {PRESET: {}}
+
+    def variants(self, settings: ElicitationSettings) -> list[str]:
+        return ["" if name == "minimal" else name for name in dict.fromkeys(settings.prompting)]
+
+    def shaping_settings(self, trial: Trial[ElicitationSettings]) -> Mapping[str, Any]:
+        # The rest either chooses variants or shows in the items.
+        return {"judge": trial.dataset.settings.judge}
+
+    def caveat(self, settings: ElicitationSettings) -> str | None:
+        return settings.caveat
+
+    def build(self, dataset: Dataset[ElicitationSettings]) -> Output:
+        from placebench.suites.elicitation.building import build
+
+        return build(dataset)
+
+    def ask(self, trial: Trial[ElicitationSettings], items: pd.DataFrame, ask: Ask) -> None:
+        from placebench.suites.elicitation.items import from_rows
+        from placebench.suites.elicitation.questions import ask_about
+
+        ask_about(trial, from_rows(items), ask)
+
+    def predict(self, trial: Trial[ElicitationSettings]) -> Output:
+        from placebench.suites.elicitation.predictions import predict
+
+        return predict(trial)
+
+    def score(self, trial: Trial[ElicitationSettings]) -> Output:
+        from placebench.suites.elicitation.scoring import score
+
+        return score(trial)
+
+
+SUITE = Elicitation()
