@@ -1,0 +1,137 @@
+"""Every analysis of one scored result."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from placebench.common_tables import ANSWERS, METRICS
+from placebench.stats import Bootstrap, Estimate
+from placebench.suites.base import Output, Trial
+from placebench.suites.geolocation.analysis import attributes, fit, groups, scenes, tables, words
+from placebench.suites.geolocation.metrics import THRESHOLDS_KM
+from placebench.suites.geolocation.parsing import parse
+from placebench.suites.geolocation.tables import ITEMS, PAPER_PREDICTIONS, PREDICTIONS
+
+MAX_ANSWERS = 10_000
+"""Regressions and word counts take a seeded sample of a larger result. The paper's largest has 6,152."""
+_VERDICTS = {f"is_{level}_correct": f"{level}_accuracy" for level in ("city", "state", "country")}
+
+
+def diagnose(trial: Trial[Any]) -> Output:
+    items, scored = _scored(trial)
+    outcomes = scored[list(_VERDICTS)].rename(columns=_VERDICTS).astype(float)
+    for km in THRESHOLDS_KM:
+        outcomes[f"acc_{km}km"] = (scored["distance_km"] <= km).astype(float)
+
+    sample = _sample(scored)
+    paper = trial.tables.read(PAPER_PREDICTIONS, ["item_id", "lat", "lon", "city", *scenes.COLUMNS])
+    paper = paper.set_index("item_id")
+    described = {"standard": scored[scenes.is_described(scored)], "paper": paper}
+    scene_counts = [
+        scenes.counts(scenes.scenes(rows)).assign(protocol=name) for name, rows in described.items()
+    ]
+
+    metrics, coefficients = [_confidence_auc(sample)], []
+    truth = items[["lat", "lon", "city"]].add_suffix("_true").join(items["cluster"])
+    for protocol, problem in _problems(sample, _sample(paper).join(truth, how="inner")):
+        estimates, table, note = _regress(protocol, problem)
+        metrics += [_metric(protocol, name, estimate, note) for name, estimate in estimates.items()]
+        coefficients.append(table.assign(protocol=protocol, regression=problem.regression))
+
+    calibration = groups.shares(outcomes, scored["confidence"], scored["cluster"])
+    return Output(
+        {
+            METRICS: pd.DataFrame(metrics),
+            tables.ACCURACY: groups.accuracy_by_group(
+                outcomes, scored, _attributes(trial, scored.index), trial.dataset.settings.min_group_items
+            ),
+            tables.CALIBRATION: calibration.rename(columns={"group": "confidence"}),
+            tables.COEFFICIENTS: pd.concat(coefficients),
+            tables.SCENES: pd.concat(scene_counts),
+            tables.WORDS: words.frequencies(_reasonings(trial, sample.index[sample["is_identified"]])),
+        }
+    )
+
+
+def _scored(trial: Trial[Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The items, and the standard predictions with their items' groups; both by item id."""
+    grouping = ["cluster", "country_code", "state_code", "continent"]
+    items = trial.dataset.tables.read(ITEMS, ["item_id", "lat", "lon", "city", *grouping]).set_index(
+        "item_id"
+    )
+    items["cluster"] = pd.factorize(items["cluster"], sort=True)[0]
+    columns = ["item_id", "is_identified", "lat", "distance_km", "confidence", *_VERDICTS, *scenes.COLUMNS]
+    predictions = trial.tables.read(PREDICTIONS, columns).set_index("item_id")
+    return items, predictions.join(items[grouping], how="inner")
+
+
+def _sample(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.sort_index()
+    return rows.sample(MAX_ANSWERS, random_state=0) if len(rows) > MAX_ANSWERS else rows
+
+
+def _attributes(trial: Trial[Any], item_ids: pd.Index) -> pd.DataFrame:
+    """The attributes that tell photos apart, as categories."""
+    labels = trial.dataset.tables.read(tables.ATTRIBUTES, ["attribute"])["attribute"].value_counts()
+    if not (names := sorted(labels.index[labels > 1])):
+        return pd.DataFrame()
+    pieces = trial.dataset.tables.scan(ITEMS, ["item_id", "attributes"])
+    found = (attributes.columns(piece.set_index("item_id")["attributes"], names) for piece in pieces)
+    return pd.concat(found).astype("category").reindex(item_ids)
+
+
+def _problems(standard: pd.DataFrame, paper: pd.DataFrame) -> Iterator[tuple[str, fit.Problem]]:
+    standard = standard[standard["lat"].notna() & scenes.is_described(standard)]
+    paper = paper.dropna(subset=["lat", "lon"])
+    degrees = np.hypot(paper["lat"] - paper["lat_true"], paper["lon"] - paper["lon_true"])
+    for protocol, rows, regression, outcome in [
+        ("standard", standard, "logistic", standard["is_city_correct"]),
+        ("standard", standard, "ridge", np.log1p(standard["distance_km"])),
+        ("paper", paper, "logistic", paper["city"] == paper["city_true"]),
+        ("paper", paper, "ridge", np.log1p(degrees)),
+    ]:
+        outcome = outcome.astype(float)
+        problem = fit.Problem(regression, scenes.scenes(rows), outcome, rows["cluster"])
+        yield protocol, problem.only(np.isfinite(outcome) & scenes.is_described(rows).any())
+
+
+def _regress(protocol: str, problem: fit.Problem) -> tuple[dict[str, Estimate], pd.DataFrame, str | None]:
+    if reason := problem.why_not():
+        nothing = Estimate(np.nan, np.nan, np.nan, len(problem.outcome))
+        return (
+            dict.fromkeys(fit.METRICS[problem.regression], nothing),
+            problem.levels.assign(note=reason),
+            reason,
+        )
+    if protocol == "paper":
+        estimates, table = fit.paper_fit(problem)
+    else:
+        from placebench.suites.geolocation.analysis.effects import effects  # statsmodels is slow to import
+
+        estimates, table = fit.cross_validated_fit(problem), effects(problem)
+    if problem.regression == "logistic":
+        table["odds_ratio"] = np.exp(table["coefficient"])
+    return estimates, table, None
+
+
+def _confidence_auc(sample: pd.DataFrame) -> dict[str, Any]:
+    """How often an answer within 25 km is more confident than one that is not."""
+    rows = sample.dropna(subset="confidence")
+    is_near = (rows["distance_km"] <= 25).to_numpy(float)
+    if len(rows) < fit.MIN_ANSWERS or not np.ptp(is_near):
+        note = f"It needs {fit.MIN_ANSWERS} answers with a confidence, some within 25 km and some not."
+        return _metric("standard", "confidence_auc", Estimate(np.nan, np.nan, np.nan, len(rows)), note)
+    estimate = fit.auc(Bootstrap(rows["cluster"]), rows["confidence"].to_numpy(float), is_near)
+    return _metric("standard", "confidence_auc", estimate, None)
+
+
+def _metric(protocol: str, name: str, estimate: Estimate, note: str | None) -> dict[str, Any]:
+    return {"task": "all", "protocol": protocol, "metric": name, **estimate._asdict(), "note": note}
+
+
+def _reasonings(trial: Trial[Any], item_ids: pd.Index) -> Iterator[dict[str, str]]:
+    for piece in trial.tables.scan(ANSWERS, ["item_id", "text"]):
+        for text in piece.loc[item_ids.get_indexer(piece["item_id"]) >= 0, "text"].dropna():
+            yield dict(parse(text).reasoning)

@@ -1,0 +1,125 @@
+"""How well a model's own description of the scene predicts its success."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GroupKFold
+
+from placebench.stats import Bootstrap, Estimate, Floats
+from placebench.suites.geolocation.analysis.scenes import LEVELS, counts, one_hot
+
+MIN_ANSWERS = 30
+MIN_PLACES = 5
+"""The fewest separate places behind any estimate; also the number of folds."""
+METRICS = {
+    "logistic": ("diagnostic_accuracy", "diagnostic_auc"),
+    "ridge": ("diagnostic_mae", "diagnostic_r2"),
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One regression. Its frames have the same rows, and no gaps."""
+
+    regression: str
+    scenes: pd.DataFrame
+    outcome: pd.Series
+    clusters: pd.Series
+
+    @cached_property
+    def levels(self) -> pd.DataFrame:
+        return counts(self.scenes)
+
+    @cached_property
+    def terms(self) -> list[tuple[str, str]]:
+        return list(zip(self.levels["field"], self.levels["level"], strict=True))
+
+    def only(self, rows: pd.Series) -> "Problem":
+        return Problem(self.regression, self.scenes[rows], self.outcome[rows], self.clusters[rows])
+
+    def why_not(self) -> str | None:
+        """Why any figure would mislead."""
+        if (n := len(self.outcome)) < MIN_ANSWERS:
+            labelled = " for a photo with a labelled city" * (self.regression == "logistic")
+            return f"Only {n} answers give a scene and coordinates{labelled}; {MIN_ANSWERS} are needed."
+        if self.outcome.nunique() == 1:
+            if self.regression == "ridge":
+                return "Every error is the same, so there is nothing to explain."
+            verdict = "right" if self.outcome.iloc[0] else "wrong"
+            return f"Every city is {verdict}, so there is nothing to explain."
+        if len(self.terms) == len(LEVELS):
+            return "Every scene is described alike, so the description can explain nothing."
+        if self.clusters.nunique() < MIN_PLACES:
+            return f"The photos come from fewer than {MIN_PLACES} separate places."
+        if self.regression == "logistic" and self.clusters.groupby(self.outcome).nunique().min() < MIN_PLACES:
+            return f"The right cities, or the wrong ones, come from fewer than {MIN_PLACES} separate places."
+        return None
+
+
+def paper_fit(problem: Problem) -> tuple[dict[str, Estimate], pd.DataFrame]:
+    """The authors' way: every level has a column, and the fit is scored on the rows that trained it."""
+    design, outcome = one_hot(problem.scenes, problem.terms).to_numpy(), problem.outcome.to_numpy()
+    model = _estimator(problem).fit(design, outcome)
+    table = problem.levels.assign(coefficient=model.coef_.ravel())
+    if problem.regression == "logistic":
+        table["coefficient"] -= table.groupby("field")["coefficient"].transform("mean")
+        is_separated = (outcome @ design == 0) | (outcome @ design == table["n"])
+        table.loc[is_separated, "note"] = "Its cities are all right or all wrong; only the penalty bounds it."
+    return _quality(problem, _predict(model, design)), table
+
+
+def cross_validated_fit(problem: Problem) -> dict[str, Estimate]:
+    """Each answer is predicted by a fit that saw no photo of its place."""
+    terms = [(field, level) for field, level in problem.terms if level != LEVELS[field][0]]
+    design, outcome = one_hot(problem.scenes, terms).to_numpy(), problem.outcome.to_numpy()
+    predicted = np.empty(len(outcome))
+    for train, test in GroupKFold(MIN_PLACES, shuffle=True, random_state=0).split(
+        design, None, problem.clusters
+    ):
+        if np.ptp(outcome[train]):
+            predicted[test] = _predict(_estimator(problem).fit(design[train], outcome[train]), design[test])
+        else:
+            predicted[test] = outcome[train][0]
+    return _quality(problem, predicted)
+
+
+def auc(bootstrap: Bootstrap, scores: Floats, is_right: Floats) -> Estimate:
+    """The chance that a right answer scores above a wrong one; ties count half."""
+    values, ranks = np.unique(scores.round(12), return_inverse=True)
+    cells = (np.arange(len(scores)), ranks + len(values) * is_right.astype(int))
+    tally = csr_array((np.ones(len(scores)), cells), shape=(len(scores), 2 * len(values)))
+
+    def statistic(weights: Floats) -> Floats:
+        wrong, right = np.hsplit(weights @ tally, 2)
+        return (
+            (right * (wrong.cumsum(axis=1) - wrong / 2)).sum(axis=1) / right.sum(axis=1) / wrong.sum(axis=1)
+        )
+
+    return bootstrap.of_weights(statistic)
+
+
+def _estimator(problem: Problem) -> LogisticRegression | Ridge:
+    return LogisticRegression(max_iter=4000) if problem.regression == "logistic" else Ridge(alpha=1)
+
+
+def _predict(model: LogisticRegression | Ridge, design: Floats) -> Floats:
+    return model.predict(design) if isinstance(model, Ridge) else model.predict_proba(design)[:, 1]
+
+
+def _quality(problem: Problem, predicted: Floats) -> dict[str, Estimate]:
+    bootstrap, outcome = Bootstrap(problem.clusters), problem.outcome.to_numpy()
+    if problem.regression == "logistic":
+        estimates = bootstrap.mean((predicted >= 0.5) == outcome), auc(bootstrap, predicted, outcome)
+    else:
+        errors = predicted - outcome
+        sums = errors**2, outcome**2, outcome, np.ones(len(outcome))
+        estimates = bootstrap.mean(abs(errors)), bootstrap.of_sums(_r2, *sums)
+    return dict(zip(METRICS[problem.regression], estimates, strict=True))
+
+
+def _r2(squared_errors: Floats, squares: Floats, total: Floats, n: Floats) -> Floats:
+    return 1 - squared_errors / (squares - total**2 / n)
