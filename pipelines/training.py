@@ -21,7 +21,8 @@ def export_training(home: Home, dataset: str, out: Path, prompts: Literal["short
         export = write_training_split(opened, variant, out, prompts)
         if export.n_overlapping:
             log.warning(
-                "Regions left out for sharing a picture with the benchmark: %d.", export.n_overlapping
+                "Regions left out for sharing a picture or a place with the benchmark: %d.",
+                export.n_overlapping,
             )
         print(
             f"{out / CHATS}: {export.n_chats:,} chats about {export.n_regions:,} regions, "

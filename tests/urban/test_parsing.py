@@ -56,6 +56,7 @@ from placebench.suites.urban.tables import ATTRIBUTES
         ("About $440,000, which is £350,000.", "GBP", 350_000),
         ("35. The city's average is 20.", None, 35),
         ("10 houses suggest about 40.", None, 40),
+        ("20%", "share from 0 to 1", 0.2),
         ("35 (between 30 and 40)", None, 35),
         ("I cannot be sure, but my best guess is 35.", None, 35),
         ("The city average is 25%, but here I would estimate 40%.", "%", 40),

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import rasterio
 from PIL import Image, ImageDraw
-from rasterio.transform import from_bounds
 from shapely.geometry import box, mapping
 
 BASELINES = ("mean", "nearest")
@@ -92,7 +91,11 @@ def _from_the_street(storeys: int, random: np.random.Generator) -> Image.Image:
 
 def _write_geotiff(path: Path, bands: np.ndarray) -> None:
     count, height, width = bands.shape
-    bounds = _WEST, _NORTH - _ROWS * _WARD_DEGREES, _WEST + _COLUMNS * _WARD_DEGREES, _NORTH
-    grid = {"crs": "EPSG:4326", "transform": from_bounds(*bounds, width, height), "compress": "deflate"}
+    cell = _COLUMNS * _WARD_DEGREES / width
+    grid = {
+        "crs": "EPSG:4326",
+        "transform": rasterio.Affine(cell, 0, _WEST, 0, -cell, _NORTH),
+        "compress": "deflate",
+    }
     with rasterio.open(path, "w", "GTiff", width, height, count, dtype=bands.dtype, **grid) as file:
         file.write(bands)

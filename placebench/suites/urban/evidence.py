@@ -36,7 +36,7 @@ def from_scores(benchmark: Benchmark, answers: pd.DataFrame) -> Evidence:
         vectors,
         regressor(benchmark.variant.regressor or benchmark.trial.dataset.settings.regressor),
         _miss_reasons(replies[scores.isna().any(axis=1).to_numpy()], "no_scores"),
-        Output({FEATURES: features}, _sameness(vectors.dropna())),
+        Output({FEATURES: features}, _sameness(vectors.dropna()) if len(vectors) else []),
     )
 
 
@@ -74,6 +74,9 @@ def _miss_reasons(unusable: pd.DataFrame, otherwise: str) -> pd.Series:
 
 
 def _sameness(vectors: pd.DataFrame) -> list[Finding]:
+    if vectors.empty:
+        message = "No region got all 13 scores; read the model's `answers`, or try a larger one."
+        return [Finding("scores_vary", message)]
     if len(vectors) < 2:
         return []
     fixed = [name for name in vectors if np.ptp(vectors[name]) < 1e-9]

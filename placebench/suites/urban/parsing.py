@@ -53,6 +53,7 @@ _CURRENCIES = {"dollars": r"\$|\busd\b|dollar", "pounds": r"£|\bgbp\b|pound", "
 _OPENING_NUMBER = re.compile(r"\s*\S{0,30}\d\S{0,9}?(?: [a-z]+)?(?: ?\n|[.,;:] \D| - )")
 _UNITS = {
     "percent": r"%|per ?cent",
+    "share": r"^(?:share|fraction|proportion)\b",
     **_CURRENCIES,
     "money": CURRENCY,
     "metres": r"^m$|^met(?:re|er)s?\b",
@@ -170,7 +171,7 @@ def _candidates(text: str, kind: str | None) -> list[_Candidate]:
         near_start = quantity.start
         if _ASIDE_BEFORE.search(before) or _ASIDE_AFTER.match(after) or is_year:
             continue
-        value = quantity.value
+        value = quantity.value / 100 if kind == "share" and quantity.is_percent else quantity.value
         if kind in _CONVERSIONS and re.match(_CONVERSIONS[kind][0], after, re.I):
             value *= _CONVERSIONS[kind][1]
         is_bound = _BOUNDED.search(before) or re.match(r"\+(?!/)| or (?:more|less|higher|lower)", after)
@@ -181,7 +182,7 @@ def _candidates(text: str, kind: str | None) -> list[_Candidate]:
 
 
 def _has_unit(quantity: Quantity, after: str, kind: str | None) -> bool:
-    if kind == "percent":
+    if kind in ("percent", "share"):
         return quantity.is_percent
     if kind == "money" or kind in _CURRENCIES:
         return bool(re.search(_UNITS[kind], quantity.currency, re.I))

@@ -55,12 +55,12 @@ def regressor(name: Regressor) -> Learner:
 
 
 def _estimator(name: Regressor, size: int, blocks: np.ndarray | None) -> Any:
-    if name == "lasso" and blocks is None:
-        return LassoCV(cv=5, max_iter=10_000, random_state=SEED)
     if name == "lasso":
         is_blocked = blocks is not None and len(set(blocks)) >= N_FOLDS
         inner = list(GroupKFold(N_FOLDS).split(blocks, groups=blocks)) if is_blocked else N_FOLDS
-        return LassoCV(alphas=30, cv=inner, max_iter=10_000)
+        # The paper keeps the default of 100 penalties. A Gram matrix would be validated anew for each
+        # penalty, which takes longer than the fit.
+        return LassoCV(alphas=100 if blocks is None else 30, cv=inner, max_iter=10_000, precompute=False)
     if name == "ridge":
         return RidgeCV(np.logspace(-1, 6, 29))
     if name == "mlp":

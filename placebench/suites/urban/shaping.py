@@ -3,7 +3,7 @@
 import hashlib
 from typing import Any
 
-from placebench.errors import ConfigError
+from placebench.errors import InputError
 from placebench.providers import checkpoints
 from placebench.suites.base import Trial
 from placebench.suites.urban.baseline_settings import EmbeddingsParams, ImageEncoderParams, params_of
@@ -33,7 +33,7 @@ def _file_hash(trial: Trial[UrbanSettings], params: EmbeddingsParams) -> str:
         with params.path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
-        raise ConfigError(
+        raise InputError(
             f"models.{trial.model_name}: {params.path} cannot be read ({error.strerror}); "
             "check `params.path`."
         ) from None

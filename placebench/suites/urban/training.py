@@ -24,7 +24,7 @@ class Export:
     n_regions: int
     n_images: int
     n_overlapping: int
-    """Regions left out for sharing a picture with the benchmark."""
+    """Regions left out for sharing a picture or a place with the benchmark."""
 
 
 def trainable_variant(dataset: Dataset[Any], name: str) -> Variant:
@@ -48,9 +48,8 @@ def write_training_split(
     """Each chat has the prompt that the benchmark would send. The chats appear only once all is written."""
     regions = read_regions(dataset, variant)
     is_benchmark = regions["is_benchmark"].astype(bool)
-    # Every picture counts, whichever the variant shows, since a tuned model is ranked on all variants.
-    sources = regions["pictures"].map(lambda pictures: set(map(images.source_hash, pictures)))
-    is_apart = sources.map(set().union(*sources[is_benchmark]).isdisjoint).astype(bool)
+    marks = pd.Series(map(_marks, regions.itertuples()), regions.index)
+    is_apart = marks.map(set().union(*marks[is_benchmark]).isdisjoint).astype(bool)
     is_free = ~is_benchmark & regions["can_be_shown"]
     rows = read_targets(dataset, variant, "training").join(
         regions[is_free & is_apart].drop(columns="dataset"), on="item_id", how="inner"
@@ -73,6 +72,16 @@ def write_training_split(
     except OSError as error:
         raise InputError(f"{folder} cannot be written ({error.strerror}); pass another --out.") from None
     return Export(len(rows), rows["item_id"].nunique(), n_images, int((is_free & ~is_apart).sum()))
+
+
+def _marks(region: Any) -> set[object]:
+    """What a region would share with itself under another name.
+
+    Every picture counts, whichever the variant shows, since a tuned model is ranked on all variants.
+    Task files can give one region several satellite pictures, and so several ids: `{id}~{picture}`.
+    """
+    place = [] if pd.isna(region.lat) else [(region.lat, region.lon)]
+    return {region.Index.partition("~")[0], *place, *map(images.source_hash, region.pictures)}
 
 
 def _write(dataset: Dataset[UrbanSettings], rows: pd.DataFrame, prompter: Prompter, folder: Path) -> int:
