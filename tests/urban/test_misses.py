@@ -3,7 +3,7 @@
 import pytest
 
 from placebench.common_tables import FINDINGS, ITEM_SCORES, RESULTS
-from placebench.suites.urban.tables import ATTRIBUTES, PREDICTIONS
+from placebench.suites.urban.tables import ATTRIBUTES, COEFFICIENTS, PREDICTIONS
 from tests.chain import evaluate
 from tests.servers import Answer, Failure
 from tests.urban.town import draw_town, indicator, metrics, redness, seer
@@ -51,6 +51,14 @@ def test_a_model_that_says_the_same_everywhere_is_warned_of(town, server, method
     trial = evaluate(town(methods=[method]), "m", "leeds")
     assert list(trial.tables.read(FINDINGS)["check_name"]) == [check]
     assert not metrics(trial.dataset.home, trial.key)["value"]["income", "r2"] > 0
+
+
+def test_an_attribute_that_a_model_always_skips_is_left_out_with_a_warning(town, server):
+    server.reply = lambda got: seer(got).rpartition("\nNature")[0]
+    trial = evaluate(town(wards=18, methods=["features"]), "m", "leeds")
+    assert [list(ids) for ids in trial.tables.read(FINDINGS)["ids"]] == [["nature"]]
+    assert len(trial.tables.read(COEFFICIENTS)) == 12
+    assert metrics(trial.dataset.home, trial.key)["value"]["income", "r2"] > 0.98
 
 
 def test_too_few_regions_to_fit_gives_the_reason(town):

@@ -28,7 +28,8 @@ def write_sample(folder: Path) -> dict[str, Any]:
     random = np.random.default_rng(0)
     aerial = Image.new("RGB", (_COLUMNS * _WARD_PIXELS, _ROWS * _WARD_PIXELS))
     heights_m = np.zeros((1, _ROWS, _COLUMNS), np.float32)
-    wards, views = [], []
+    wards: list[dict[str, Any]] = []
+    views = []
     for row, column in product(range(_ROWS), range(_COLUMNS)):
         name = f"ward-{len(wards) + 1:02}"
         storeys = max(1, round(9 - 1.5 * (row + column) + random.normal()))

@@ -49,7 +49,9 @@ def _vectors(sheet: Sheet) -> pd.DataFrame:
         stems = pd.Series(numbered).str.rstrip("0123456789")
         names = pd.Series(numbered)[stems == stems.mode()[0]]
         if len(names) > 1:
-            return pd.concat([sheet.numbers(name, is_small=True) for name in names], axis=1)
+            return pd.concat(
+                [sheet.numbers(name, is_small=True) for name in names], axis=1, ignore_index=True
+            )
     lists = [name for name in frame if frame[name].str.startswith("[").any()]
     if len(lists) != 1:
         raise InputError(

@@ -15,6 +15,8 @@ from placebench.suites.urban.parsing import is_refusal
 from placebench.suites.urban.regression import Learner, regressor
 from placebench.suites.urban.tables import ATTRIBUTES, FEATURES
 
+MOST_SKIPPED = 3
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -32,11 +34,17 @@ def from_scores(benchmark: Benchmark, answers: pd.DataFrame) -> Evidence:
     scores = pd.DataFrame([read_scores(text) for text in texts], replies.index, list(ATTRIBUTES), dtype=float)
     vectors = scores.groupby("item_id").mean()
     features = vectors.assign(n_images=scores.notna().any(axis=1).groupby("item_id").sum()).reset_index()
+    skipped = _skipped(vectors)
+    vectors, scores = vectors.drop(columns=skipped), scores.drop(columns=skipped)
+    findings = _sameness(vectors.dropna()) if len(vectors) else []
+    if skipped:
+        message = "The model skips these attributes in most regions, so the regression does without them."
+        findings.append(Finding("scores_are_whole", message, skipped))
     return Evidence(
         vectors,
         regressor(benchmark.variant.regressor or benchmark.trial.dataset.settings.regressor),
         _miss_reasons(replies[scores.isna().any(axis=1).to_numpy()], "no_scores"),
-        Output({FEATURES: features}, _sameness(vectors.dropna()) if len(vectors) else []),
+        Output({FEATURES: features}, findings),
     )
 
 
@@ -53,6 +61,13 @@ def from_captions(benchmark: Benchmark, answers: pd.DataFrame) -> Evidence:
         regressor(benchmark.variant.regressor or "ridge"),
         _miss_reasons(replies[~is_usable], "no_caption"),
     )
+
+
+def _skipped(vectors: pd.DataFrame) -> list[str]:
+    """The few attributes, if any, that a model habitually leaves out. They would make every region a miss."""
+    shares = vectors.dropna(how="all").isna().mean()
+    skipped = list(shares.index[shares > 0.5])
+    return skipped if len(skipped) <= MOST_SKIPPED else []
 
 
 def _of_whole_regions(benchmark: Benchmark, answers: pd.DataFrame, stage: str) -> pd.DataFrame:
@@ -81,10 +96,10 @@ def _sameness(vectors: pd.DataFrame) -> list[Finding]:
         return []
     fixed = [name for name in vectors if np.ptp(vectors[name]) < 1e-9]
     alike = int(vectors.round(6).value_counts().iloc[0])
-    if len(fixed) == len(ATTRIBUTES):
-        cause = "every region got the same 13 scores"
+    if len(fixed) == len(vectors.columns):
+        cause = "every region got the same scores"
     elif alike > max(2, len(vectors) / 2):
-        cause = f"{alike:,} of {len(vectors):,} regions got the same 13 scores"
+        cause = f"{alike:,} of {len(vectors):,} regions got the same scores"
     elif len(fixed) > len(ATTRIBUTES) / 2:
         cause = f"every region got the same score for {listing(fixed, most=len(fixed))}"
     else:

@@ -89,8 +89,8 @@ def _fit(benchmark: Benchmark, rows: pd.DataFrame, answers: pd.DataFrame) -> tup
         )
         task["miss_reason"] = task["miss_reason"].where(np.isnan(vectors).any(axis=1))
         tasks.append(task[task["item_id"].isin(given.vectors.index)])
-        if fitted.coefficients and list(given.vectors) == list(ATTRIBUTES):
-            by_fold = pd.DataFrame(fitted.coefficients, columns=pd.Index(ATTRIBUTES, name="attribute"))
+        if fitted.coefficients and set(given.vectors) <= set(ATTRIBUTES):
+            by_fold = pd.DataFrame(fitted.coefficients, columns=given.vectors.columns.rename("attribute"))
             summary = {"coefficient": by_fold.mean(), "lowest": by_fold.min(), "highest": by_fold.max()}
             weights.append(pd.DataFrame(summary).reset_index().assign(task=name))
     given.output.tables[COEFFICIENTS] = weights

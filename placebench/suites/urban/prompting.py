@@ -62,8 +62,8 @@ class Prompter:
         return self._request(prompt, [*row.satellite, *row.streets], 32, answer)
 
     def features(self, image: str) -> Request:
-        prompt = self._render("features", names=ATTRIBUTES.values())
-        return self._request(prompt, [image], 160, _TYPICAL_SCORES, _SCORES_SCHEMA)
+        prompt = self._render("features", names=ATTRIBUTES.values(), keys=ATTRIBUTES.keys())
+        return self._request(prompt, [image], 200, _TYPICAL_SCORES, _SCORES_SCHEMA)
 
     def caption(self, view: Any, scores: Sequence[float]) -> Request:
         """For a row with a picture's `image_id`, `city`, `country`, `lat` and `lon`."""

@@ -22,7 +22,7 @@ class Variant(Settings):
     """The method that it varies."""
     images: Literal["both", "street", "satellite", "none"] = "both"
     """Which pictures the model gets. With `none`, it gets the coordinates and the address."""
-    street_views: int | None = Field(None, ge=1, le=20)
+    street_views: int | None = Field(default=None, ge=1, le=20)
     """How many of a region's street views it gets. Default: all."""
     chain_of_thought: bool = False
     """Have it reason in steps before it answers."""
