@@ -5,15 +5,15 @@ from typing import Any
 
 import dagster as dg
 
-from assets.options import BuildOptions
+from assets.options import BuildOptions, commission_of
 from assets.partitions import DATASETS
+from assets.previews import stamp_metadata
 from assets.reporting import (
     check_results,
     check_specs,
     data_version,
     reported,
     schema_metadata,
-    stamp_metadata,
 )
 from placebench.chain.asking import Buyer
 from placebench.chain.building import ITEMS, build, steps_of
@@ -90,7 +90,8 @@ def _step_asset(
                     asset_key=name, metadata={"note": "This dataset needs no such step."}
                 )
                 return
-            buyer = Buyer(opened, dataset.name, None, config.spending(context.run)) if config.buy else None
+            spending = commission_of(context.run, config.max_cost).spending(opened)
+            buyer = Buyer(opened, dataset.name, None, spending) if config.buy else None
             stamp = build(
                 opened,
                 dataset.name,
@@ -109,7 +110,7 @@ def _step_asset(
         selected = {check.name for check in context.selected_asset_check_keys}
         yield dg.MaterializeResult(
             asset_key=name,
-            metadata=stamp_metadata(stamp, tables),
+            metadata=stamp_metadata(stamp, dataset.tables, tables),
             data_version=data_version(stamp),
             check_results=[result for result in results if result.check_name in selected],
         )

@@ -1,26 +1,23 @@
 """The one asset that spends money on a trial."""
 
 from dataclasses import asdict
+from functools import partial
+from typing import Any
 
 import dagster as dg
 
-from assets.options import AnswerOptions
+from assets.options import AnswerOptions, commission_of
 from assets.partitions import TRIALS, model_and_dataset
-from assets.reporting import (
-    check_result,
-    check_specs,
-    data_version,
-    reported,
-    schema_metadata,
-    stamp_metadata,
-)
+from assets.previews import stamp_metadata
+from assets.reporting import check_result, check_specs, data_version, reported, schema_metadata
 from placebench.chain import answering
 from placebench.chain.asking import Receipt
 from placebench.chain.building import ITEMS, build
 from placebench.chain.keys import open_trial
 from placebench.common_tables import ANSWERS
-from placebench.suites.base import Finding
+from placebench.suites.base import Finding, Trial
 from resources.home import HomeResource
+from resources.workers import farm_out
 
 
 @dg.asset(
@@ -37,18 +34,25 @@ def answers(
     """One row for each request, with its reply. It buys only what the journal lacks."""
     with reported(context):
         trial = open_trial(home.open(), *model_and_dataset(context.partition_key))
-        build(trial.dataset.home, trial.dataset.name, retry=False)
-        receipt = (
-            answering.buy(trial, config.spending(context.run), config.limit) if config.buy else Receipt()
-        )
+        build(trial.dataset.home, trial.dataset.name, retry=False, needs_images=trial.source == "live")
+        receipt = _buy(context, config, trial) if config.buy else Receipt()
         stamp = answering.collect(trial)
     shortfall = [Finding("is_answered", receipt.shortfall)] if receipt.shortfall else []
     return dg.MaterializeResult(
         metadata={
-            **stamp_metadata(stamp, [ANSWERS]),
+            **stamp_metadata(stamp, trial.tables, [ANSWERS]),
             "receipt": asdict(receipt),
             **({"does_not_apply": why} if (why := stamp.facts["why_not"]) else {}),
         },
         data_version=data_version(stamp),
-        check_results=[check_result("is_answered", shortfall)],
+        check_results=[check_result("is_answered", shortfall, is_error=bool(receipt.stopped))],
     )
+
+
+def _buy(context: dg.AssetExecutionContext, config: AnswerOptions, trial: Trial[Any]) -> Receipt:
+    home = trial.dataset.home
+    commission = commission_of(context.run, config.max_cost, config.limit, config.batch)
+    spending = commission.spending(home, trial.model_name)
+    commission.save(home, trial.model_name, trial.key)
+    farm = partial(farm_out, context.instance) if home.config.cluster else None
+    return answering.buy(trial, spending, config.limit, farm)

@@ -5,7 +5,8 @@ from typing import Any
 import dagster as dg
 
 from assets.partitions import TRIALS, model_and_dataset
-from assets.reporting import check_result, check_specs, data_version, reported, stamp_metadata
+from assets.previews import stamp_metadata
+from assets.reporting import check_result, check_specs, data_version, reported
 from placebench.catalog import all_tables
 from placebench.chain import scoring
 from placebench.chain.keys import open_trial
@@ -29,6 +30,7 @@ def _trial_asset(step: str, after: str) -> dg.AssetsDefinition:
     checks = {"has_no_warnings": "Nothing casts doubt on these rows."}
     if step == scoring.SCORES:
         checks["is_complete"] = "The model received every item, and every answer was scored."
+        checks["is_current"] = "Its prompt, dataset, model and scoring code have not changed since."
 
     @dg.asset(
         name=step,
@@ -43,13 +45,13 @@ def _trial_asset(step: str, after: str) -> dg.AssetsDefinition:
         with reported(context):
             trial = open_trial(home.open(), *model_and_dataset(context.partition_key))
             stamp = scoring.derive(trial, step)
-        metadata: dict[str, Any] = stamp_metadata(stamp, all_tables())
+        metadata: dict[str, Any] = stamp_metadata(stamp, trial.tables, all_tables())
         results = [check_result("has_no_warnings", read_findings(trial.tables, step))]
         if step == scoring.SCORES:
             result = trial.tables.read(RESULTS).iloc[0]
             metadata |= result[["n_requests", "n_received", "cost_usd", "note"]].dropna().to_dict()
             lack = [] if result["is_complete"] else [Finding("is_complete", result["note"])]
-            results.append(check_result("is_complete", lack))
+            results += [check_result("is_complete", lack), check_result("is_current", [])]
         return dg.MaterializeResult(
             metadata=metadata, data_version=data_version(stamp), check_results=results
         )

@@ -57,12 +57,12 @@ def check_specs(
         ]
 
 
-def check_result(name: str, findings: list[Finding]) -> dg.AssetCheckResult:
+def check_result(name: str, findings: list[Finding], is_error: bool = False) -> dg.AssetCheckResult:
     ids = list(dict.fromkeys(item for finding in findings for item in finding.ids))
     return dg.AssetCheckResult(
         check_name=name,
         passed=not findings,
-        severity=dg.AssetCheckSeverity.WARN,
+        severity=dg.AssetCheckSeverity.ERROR if is_error else dg.AssetCheckSeverity.WARN,
         description=" ".join(finding.message for finding in findings[:10]) or None,
         metadata={"count": len(ids), "ids": dg.MetadataValue.json(ids[:MOST_IDS])} if ids else None,
     )
@@ -75,14 +75,6 @@ def check_results(names: Iterable[str], findings: list[Finding]) -> list[dg.Asse
 def schema_metadata(table: Table) -> dict[str, Any]:
     columns = [dg.TableColumn(name, kind, meaning) for name, (kind, meaning) in table.columns.items()]
     return {"dagster/column_schema": dg.TableSchema(columns), "dagster/table_name": table.name}
-
-
-def stamp_metadata(stamp: Stamp, tables: Iterable[Table] = ()) -> dict[str, Any]:
-    """Row counts, and the columns of the first of these tables that was written."""
-    metadata: dict[str, Any] = {f"rows/{name}": count for name, count in stamp.counts.items()}
-    if main := next((table for table in tables if table.name in stamp.counts), None):
-        metadata |= {**schema_metadata(main), "dagster/partition_row_count": stamp.counts[main.name]}
-    return metadata | ({"unfinished": stamp.unfinished} if stamp.unfinished else {})
 
 
 def data_version(stamp: Stamp) -> dg.DataVersion:

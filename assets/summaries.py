@@ -2,7 +2,8 @@
 
 import dagster as dg
 
-from assets.reporting import reported, schema_metadata, stamp_metadata
+from assets.previews import stamp_metadata
+from assets.reporting import reported, schema_metadata
 from placebench.chain import scoring
 from placebench.chain.summaries import RANKING, SPEND, all_analyses, summarize
 from placebench.suites.base import Analysis
@@ -30,12 +31,7 @@ def _summary_asset(analysis: Analysis) -> dg.AssetsDefinition:
     )
     def asset(context: dg.AssetExecutionContext, home: HomeResource) -> dg.MaterializeResult:
         with reported(context):
-            stamp = summarize(home.open(), analysis)
-        return dg.MaterializeResult(
-            metadata={
-                **stamp_metadata(stamp),
-                "dagster/row_count": stamp.counts.get(analysis.tables[0].name, 0),
-            }
-        )
+            stamp = summarize(opened := home.open(), analysis)
+        return dg.MaterializeResult(metadata=stamp_metadata(stamp, opened.lake.partition(), analysis.tables))
 
     return asset

@@ -84,12 +84,14 @@ def build(
     workflow = _workflow(opened)
     if workflow.build(keys, force=force):
         print_build(opened, dataset)
+    if opened.lake.partition().store.sizes():  # A rebuilt dataset may have made results stale.
+        workflow.summarize()
     return workflow.exit_code
 
 
 @app.command()
 def run(
-    model: Annotated[str, typer.Option(help="A model of placebench.yaml.")],
+    model: Annotated[list[str], typer.Option(help="A model of placebench.yaml; may be repeated.")],
     dataset: Datasets = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Ask a seeded sample of this many items.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the inputs and print the cost.")] = False,
@@ -196,6 +198,19 @@ def ui(
     from pipelines.serving import serve
 
     serve(_open(home), port)
+
+
+@app.command()
+def worker(
+    processes: Annotated[int, typer.Option(min=1, help="How many shards to buy at once.")] = 2,
+    home: HomeFolder = None,
+) -> None:
+    """Buy answers for a cluster. It needs keys and addresses, in the environment or `.env`, and no config."""
+    from placebench.config import Config
+    from placebench.home import Home, home_folder
+    from resources.workers import work
+
+    work(Home(home_folder(home), Config()), processes)
 
 
 def _open(folder: Path | None) -> Home:

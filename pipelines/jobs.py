@@ -4,7 +4,7 @@ import dagster as dg
 
 from placebench.chain.building import ITEMS
 from placebench.chain.scoring import STEPS
-from placebench.chain.summaries import all_analyses
+from placebench.chain.summaries import LISTINGS
 
 BUILD = dg.define_asset_job(
     "build",
@@ -18,6 +18,11 @@ EVALUATE = dg.define_asset_job(
 )
 SUMMARIZE = dg.define_asset_job(
     "summarize",
-    dg.AssetSelection.assets(*(analysis.name for analysis in all_analyses())),
-    description="Refreshes comparisons, ranks, spend and the analyses that span models.",
+    dg.AssetSelection.groups("leaderboard"),
+    description="Refreshes comparisons, ranks, spend, the analyses that span models, and the report.",
+)
+POLL = dg.define_asset_job(
+    "poll",
+    dg.AssetSelection.assets(LISTINGS.name),
+    description="Reads the providers' model lists, and adopts new models that match `automation.patterns`.",
 )

@@ -13,6 +13,7 @@ from pipelines.jobs import BUILD, EVALUATE, SUMMARIZE
 from placebench.chain.asking import Receipt
 from placebench.chain.building import steps_of
 from placebench.chain.keys import open_dataset
+from placebench.chain.summaries import all_analyses
 from placebench.errors import PlacebenchError
 from placebench.home import Home
 from resources.instance import open_instance
@@ -40,7 +41,7 @@ class Launcher:
         return Receipt(**receipt)
 
     def summarize(self) -> None:
-        self._launch(SUMMARIZE.name, None, {})
+        self._launch(SUMMARIZE.name, None, {}, [analysis.name for analysis in all_analyses()])
 
     def _launch(
         self, job: str, partition: str | None, options: dict[str, dict[str, Any]], assets: Sequence[str] = ()

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import time
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from itertools import chain, product, repeat
 from pathlib import Path
 from typing import Any
 
@@ -55,23 +55,38 @@ class Workflow:
         return built
 
     def run(
-        self, model: str, keys: Sequence[str], limit: int | None, max_cost: float | None, batch: bool
+        self,
+        models: Sequence[str],
+        keys: Sequence[str],
+        limit: int | None,
+        max_cost: float | None,
+        batch: bool,
     ) -> None:
-        self._check_order(model, keys, max_cost, batch)
-        options = {"max_cost": max_cost, "batch": batch}
+        self._check_order(models, keys, max_cost, batch)
         # Everything is built first, so that every fault of the inputs is named before any spend.
-        waiting = self.build(keys, buy=True, **options)
-        try:
-            while waiting := self._evaluate_all(model, waiting, limit=limit, **options):
-                self._wait_for_a_batch(model, waiting)
-        finally:
-            self._summarize()
+        built = self.build(keys, buy=True, max_cost=max_cost)
+        for model in models:
+            self.evaluate(model, built, limit=limit, max_cost=max_cost, batch=batch)
+        self.summarize()
+
+    def evaluate(self, model: str, keys: Sequence[str], **options: Any) -> None:
+        while keys := self._evaluate_all(model, keys, **options):
+            self._wait_for_a_batch(model, keys)
+
+    def summarize(self) -> None:
+        with self._going_on("summaries"):
+            self.launcher.summarize()
 
     def plan(
-        self, model: str, keys: Sequence[str], limit: int | None, max_cost: float | None, batch: bool
+        self,
+        models: Sequence[str],
+        keys: Sequence[str],
+        limit: int | None,
+        max_cost: float | None,
+        batch: bool,
     ) -> Plan:
-        plan = Plan(self._check_order(model, keys, max_cost, batch))
-        for key in self.build(keys):
+        plan = Plan(self._check_order(models, keys, max_cost, batch))
+        for key, model in product(self.build(keys), models):
             with self._going_on(key):
                 trial = open_trial(self.home, model, key)
                 plan_build(trial.dataset, Planner(self.home, trial.dataset.name, None, plan))
@@ -90,7 +105,7 @@ class Workflow:
                     if len(trial.tables.read(RESULTS)) or answering.has_answers(trial):
                         self.launcher.evaluate(model, key, buy=False)
                         self._report_trial(model, key)
-        self._summarize()
+        self.summarize()
 
     def import_logs(self, files: Sequence[Path], dataset: str, model: str | None = None) -> None:
         pairs = []
@@ -105,21 +120,24 @@ class Workflow:
             with self._going_on(f"{name} on {key}"):
                 self.launcher.evaluate(name, key, buy=False)
                 self._report_trial(name, key)
-        self._summarize()
+        self.summarize()
 
-    def _check_order(self, model: str, keys: Sequence[str], max_cost: float | None, batch: bool) -> Spending:
+    def _check_order(
+        self, models: Sequence[str], keys: Sequence[str], max_cost: float | None, batch: bool
+    ) -> Spending:
         """Refuse at once what could not be carried out for the model, or for a judge."""
-        require_model(self.home, model)
+        for model in models:
+            require_model(self.home, model)
         if not keys:
             raise ConfigError(f"{CONFIG_NAME} has no datasets; add one under `datasets`.")
         spending = Spending(() if max_cost is None else (Ceiling("plan", max_cost),), batch)
-        for name in self._models_asked(model, keys) & self.home.config.models.keys():
+        for name in self._models_asked(models, keys) & self.home.config.models.keys():
             check_spending(self.home, name, spending)
         return spending
 
-    def _models_asked(self, model: str, keys: Sequence[str]) -> set[str]:
+    def _models_asked(self, models: Sequence[str], keys: Sequence[str]) -> set[str]:
         return {
-            model,
+            *models,
             *(name for key in keys for name in open_dataset(self.home, key).settings.other_models()),
         }
 
@@ -130,13 +148,13 @@ class Workflow:
             receipt = Receipt()
             with self._going_on(f"{model} on {key}"):
                 receipt = self.launcher.evaluate(model, key, **options)
-                if receipt.pending and options["batch"] and not receipt.is_fatal:
+                if receipt.pending and options.get("batch") and not receipt.is_fatal:
                     waiting.append(key)
                     continue
                 is_complete = self._report_trial(model, key)
                 if receipt.shortfall:
                     log.error("%s on %s: %s", model, key, receipt.shortfall)
-                is_sample = options["limit"] is not None
+                is_sample = options.get("limit") is not None
                 if receipt.shortfall or not (is_complete or is_sample or self._is_imported(model, key)):
                     self.exit_code = max(self.exit_code, 1)
             if receipt.is_fatal:
@@ -149,7 +167,7 @@ class Workflow:
         log.info(
             "Waiting for batches on %s. Ctrl-C is safe: the same command collects them later.", listing(keys)
         )
-        names = self._models_asked(model, keys)
+        names = self._models_asked([model], keys)
         for pause_s in chain(_BATCH_POLLS_S, repeat(_BATCH_POLLS_S[-1])):
             batches = [b for b in open_batches(self.home) if b.model in names and b.dataset in keys]
             time.sleep(pause_s)
@@ -163,11 +181,6 @@ class Workflow:
                 "%s on %s has imported answers, so nothing was asked; rename it to ask afresh.", model, key
             )
         return is_imported
-
-    def _summarize(self) -> None:
-        if self.scored_keys:
-            with self._going_on("summaries"):
-                self.launcher.summarize()
 
     def _report_build(self, name: str, must_finish: bool) -> None:
         dataset = open_dataset(self.home, name)

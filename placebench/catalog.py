@@ -8,6 +8,7 @@ from pathlib import Path
 
 import duckdb
 
+from placebench.automation.tables import PROVIDER_MODELS
 from placebench.common_tables import COMMON_TABLES
 from placebench.inference.tables import PURCHASES
 from placebench.lake import Lake
@@ -30,7 +31,7 @@ _SQL_TYPES: dict[Kind, str] = {
 
 def all_tables() -> list[Table]:
     own = (table for suite in all_suites().values() for table in suite.tables)
-    return list(dict.fromkeys([*COMMON_TABLES, PURCHASES, *own]))
+    return list(dict.fromkeys([*COMMON_TABLES, PURCHASES, PROVIDER_MODELS, *own]))
 
 
 def computed_views() -> dict[str, str]:

@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError, ValidationInfo, field_validator, mo
 
 from placebench.documents import explain, read_document
 from placebench.errors import ConfigError, InputError, suggest
-from placebench.settings import Automation, DatasetSettings, ModelSettings, Settings
+from placebench.settings import Automation, Cluster, DatasetSettings, ModelSettings, Settings
 from placebench.suites import all_suites
 
 MODEL_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,99}")
@@ -28,6 +28,8 @@ class Config(Settings):
     """Datasets by name: as for models, without '.'."""
     automation: Automation = Field(default_factory=Automation)
     """What the daemon may do unasked."""
+    cluster: Cluster | None = None
+    """Workers, with the lake on S3. Default: this machine alone."""
 
     @field_validator("models", "automation", mode="before")
     @classmethod
@@ -59,6 +61,11 @@ class Config(Settings):
         except CycleError as error:
             raise ValueError(f"datasets include each other ({' > '.join(error.args[1])}); drop one") from None
         return self
+
+
+def name_for_model(model_id: str) -> str:
+    """The last part of a provider's id, as a model's name."""
+    return re.sub(r"[^a-z0-9._-]+", "-", model_id.rstrip("/").rpartition("/")[2].lower()).strip("-._")
 
 
 def load_config(path: Path) -> Config:

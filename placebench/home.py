@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
+from placebench.automation.adopted import adopted_models
 from placebench.config import Config, load_config
 from placebench.documents import read_text
 from placebench.errors import ConfigError, suggest
@@ -32,11 +33,20 @@ class Home:
         root = home_folder(folder)
         if not (root / CONFIG_NAME).is_file():
             raise ConfigError(f"{root} has no {CONFIG_NAME}; run `placebench init` there, or pass --home.")
-        return cls(root, load_config(root / CONFIG_NAME))
+        home = cls(root, load_config(root / CONFIG_NAME))
+        # Models that automation found stand beside the configured ones; the user's file is never edited.
+        for name, model in adopted_models(home.lake, home.config.models).items():
+            home.config.models[name] = model
+        return home
 
     @cached_property
     def lake(self) -> Lake:
-        return Lake(Store.local(self.root / "data_lake"))
+        local = Lake(Store.local(self.root / "data_lake"))
+        if not self.config.cluster:
+            return local
+        from placebench.cluster.s3 import open_lake
+
+        return open_lake(self.config.cluster, self.secret, local)
 
     @property
     def raw(self) -> Path:

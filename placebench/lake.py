@@ -63,11 +63,15 @@ class Partition:
         """A table's rows from every step, or from one."""
         return _read(self.store, table, columns, step)
 
-    def scan(self, table: Table, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+    def scan(
+        self, table: Table, columns: Sequence[str] | None = None, rows_at_once: int = 20_000
+    ) -> Iterator[pd.DataFrame]:
         """A table in pieces of bounded size."""
         for name in _files(self.store, table):
             with self.store.open(name) as file:
-                for batch in pq.ParquetFile(file, pre_buffer=False).iter_batches(20_000):
+                for batch in pq.ParquetFile(file, pre_buffer=False).iter_batches(
+                    rows_at_once, columns=columns
+                ):
                     yield _to_pandas(_conform(pa.Table.from_batches([batch]), table, columns))
 
     def replace(self, step: str, tables: Mapping[Table, Rows]) -> dict[str, int]:

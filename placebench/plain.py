@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -33,3 +35,29 @@ def money(usd: float | None) -> str:
         return "unknown"
     decimals = 2 if usd >= 1 or usd <= 0 else min(8, 2 - math.floor(math.log10(usd)))
     return f"${usd:,.{decimals}f}"
+
+
+def cell(value: object, most_chars: int | None = None) -> str:
+    """Any value, on one line."""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.6g}" if abs(value) < 1000 else f"{value:.2f}"
+    text = (
+        "" if value is None else for_terminal(" ".join(str(value)[: most_chars and 10 * most_chars].split()))
+    )
+    return text if most_chars is None or len(text) <= most_chars else text[: most_chars - 1] + "…"
+
+
+def markdown_table(
+    columns: Iterable[str], rows: Iterable[Iterable[object]], most_chars: int | None = None
+) -> str:
+    """Marks are escaped, so that a reply cannot become a link, a picture or HTML."""
+
+    def line(values: Iterable[object]) -> str:
+        return f"| {' | '.join(_MARKDOWN.sub(_escaped, cell(value, most_chars)) for value in values)} |\n"
+
+    names = list(columns)
+    return line(names) + "| --- " * len(names) + "|\n" + "".join(map(line, rows))
+
+
+def _escaped(mark: re.Match[str]) -> str:
+    return {"<": "&lt;", ">": "&gt;", "&": "&amp;"}.get(mark[0], f"\\{mark[0]}")

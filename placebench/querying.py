@@ -13,7 +13,7 @@ import duckdb
 from placebench import catalog
 from placebench.errors import ConfigError
 from placebench.home import Home
-from placebench.plain import for_spreadsheet, for_terminal
+from placebench.plain import cell, for_spreadsheet, for_terminal
 
 Row = Sequence[Any]
 
@@ -38,7 +38,7 @@ def print_query(home: Home, query: str, form: str) -> None:
 def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
     """Aligned columns, numbers to the right. Lines are never wrapped, so that they can be searched."""
     rows = list(rows)
-    cells = [[_cell(value) for value in row] for row in [columns, *rows]]
+    cells = [[cell(value, _WIDEST_CELL) for value in row] for row in [columns, *rows]]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     is_number = [any(isinstance(row[i], int | float | Decimal) for row in rows) for i in range(len(columns))]
     for line in [cells[0], ["-" * width for width in widths], *cells[1:]]:
@@ -52,13 +52,6 @@ def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
 def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Row]:
     while rows := cursor.fetchmany(10_000):
         yield from rows
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.6g}" if abs(value) < 1000 else f"{value:.2f}"
-    text = "" if value is None else for_terminal(" ".join(str(value)[: 10 * _WIDEST_CELL].split()))
-    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"
 
 
 def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:

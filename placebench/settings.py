@@ -160,12 +160,37 @@ class Automation(Settings):
     """What Dagster's daemon may do unasked. Everything that spends is off by default."""
 
     new_models: bool = False
-    """Run each configured model on every dataset for which it has no result."""
+    """Run each configured model, once, on every dataset for which it has no result."""
+    retry_incomplete: bool | None = None
+    """Each hour, ask again for what a run left unanswered. Default: as `new_models`."""
     max_cost: float | None = Field(None, ge=0)
-    """USD that automation may spend on one model."""
+    """USD that automation may spend on one model, in all."""
+    batch: bool = False
+    """Use the half-price batch API, where a model and its judge have one."""
+    patterns: list[str] = Field(default_factory=list)
+    """Run the models that newly appear in a provider's list and whose id matches one, such as `gpt-6*`."""
+    max_period_cost: float | None = Field(None, ge=0)
+    """USD that all models found by `patterns` may cost together in one period."""
+    period: Literal["day", "week", "month"] = "month"
+    """The calendar period, in UTC, of `max_period_cost`."""
 
     @model_validator(mode="after")
-    def _has_ceiling(self) -> Self:
-        if self.new_models and self.max_cost is None:
-            raise ValueError("`new_models` spends money unasked; set `max_cost` to the most for one model")
+    def _has_ceilings(self) -> Self:
+        if (self.new_models or self.retry_incomplete or self.patterns) and self.max_cost is None:
+            raise ValueError("this spends money unasked; set `max_cost` to the most for one model")
+        if self.patterns and self.max_period_cost is None:
+            raise ValueError("`patterns` can match many models; set `max_period_cost` to the most for all")
         return self
+
+
+class Cluster(Settings):
+    """Runs past one machine. Redis and Postgres are named in the environment, since addresses hold keys."""
+
+    lake: str = Field(pattern=r"^s3://[^/@?\s]+(/[^@?]*)?$")
+    """Where the journal and the tables are kept: `s3://bucket/prefix`."""
+    s3_endpoint: str | None = Field(None, pattern=r"^https?://[^/@?\s]+/?$")
+    """The address of an S3-compatible server. Default: Amazon's."""
+    s3_region: str = "us-east-1"
+    """The bucket's region."""
+    shard_size: int = Field(500, ge=1)
+    """The most requests that a worker takes at once."""

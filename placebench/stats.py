@@ -134,4 +134,6 @@ def _draws(clusters: int) -> Floats:
 
 
 def _floats(values: ArrayLike) -> Floats:
+    if isinstance(values, np.ndarray) and values.dtype == float:
+        return values
     return pd.Series(values).astype("Float64").to_numpy(dtype=float, na_value=np.nan)

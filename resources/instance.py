@@ -6,8 +6,11 @@ import dagster as dg
 import yaml
 from filelock import FileLock
 
+from placebench.cluster.services import POSTGRES_URL, address
 from placebench.documents import read_document
+from placebench.errors import ConfigError, import_extra
 from placebench.home import Home
+from resources.workers import export_addresses
 
 DEFAULTS = Path(__file__).parents[1] / "dagster.yaml"
 
@@ -26,10 +29,24 @@ def dagster_home(home: Home) -> Path:
 
 def open_instance(home: Home) -> dg.DagsterInstance:
     folder, own = dagster_home(home), home.root / "dagster.yaml"
-    settings = {**read_document(DEFAULTS), **((read_document(own) or {}) if own.is_file() else {})}
+    settings = (
+        read_document(DEFAULTS) | _storage(home) | ((read_document(own) or {}) if own.is_file() else {})
+    )
     text, file = yaml.safe_dump(settings), folder / "dagster.yaml"
     # Two first runs would otherwise both create the databases.
     with FileLock(folder / "open.lock"):
         if not file.is_file() or file.read_text() != text:
             file.write_text(text)
         return dg.DagsterInstance.local_temp(str(folder), overrides=_NO_CAPTURE)
+
+
+def _storage(home: Home) -> dict[str, object]:
+    if not home.config.cluster:
+        return {}
+    export_addresses(home)
+    postgres = import_extra("psycopg2", "cluster")
+    try:  # Dagster would try again for minutes, and then print a traceback.
+        postgres.connect(address(home, POSTGRES_URL).replace("+psycopg2", "", 1), connect_timeout=10).close()
+    except postgres.Error:
+        raise ConfigError(f"Postgres cannot be reached; check {POSTGRES_URL}, and that it runs.") from None
+    return {"storage": {"postgres": {"postgres_url": {"env": POSTGRES_URL}}}}

@@ -37,3 +37,16 @@ def make_home(tmp_path):
         return Home.open(tmp_path)
 
     return make
+
+
+@pytest.fixture(scope="session")
+def imageo_home(shared_data, tmp_path_factory):
+    """The authors' eight logs of PCW, imported by the command line. Tests must not change it."""
+    from tests import cli
+
+    root = tmp_path_factory.mktemp("imageo")
+    dataset = {"suite": "geolocation", "path": str(shared_data / "imageo/dataset3_info.csv")}
+    (root / "placebench.yaml").write_text(yaml.safe_dump({"datasets": {"pcw": dataset}}))
+    outcome = cli.run(root, "import-answers", *(shared_data / "imageo/answers").iterdir(), "--dataset", "pcw")
+    assert outcome.code == 0, outcome.err
+    return Home.open(root)

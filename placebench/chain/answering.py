@@ -1,6 +1,6 @@
 """Buying fills the journal; the `answers` table is then read from the journal alone.
 
-So a sample, a shard or an interrupted run adds to a result, and never replaces what was bought before.
+So a sample or an interrupted run adds to a result, and never replaces what was bought before.
 """
 
 import hashlib
@@ -15,6 +15,7 @@ from placebench.chain.freshness import fingerprint
 from placebench.chain.importing import imported_answers
 from placebench.chain.keys import imports_of, suite_of
 from placebench.chain.stamps import Stamp, locked, read_stamp, save
+from placebench.cluster.shards import Farm, ShardingBuyer
 from placebench.common_tables import ANSWERS
 from placebench.hashing import draw
 from placebench.inference.spending import Spending
@@ -37,13 +38,13 @@ def why_not(trial: Trial[Any]) -> str | None:
     return suite.why_not(trial)
 
 
-def buy(
-    trial: Trial[Any], spending: Spending, limit: int | None = None, shard: tuple[int, int] = (0, 1)
-) -> Receipt:
-    """Buy what the journal lacks, for a seeded sample of the items or for one of several shards."""
-    buyer = Buyer(trial.dataset.home, trial.key, trial.model_name, spending)
+def buy(trial: Trial[Any], spending: Spending, limit: int | None = None, farm: Farm | None = None) -> Receipt:
+    """Buy what the journal lacks, for all items or a seeded sample, here or on a farm of workers."""
+    order = trial.dataset.home, trial.key, trial.model_name, spending
+    # A batch is the provider's to work through, so workers would add nothing.
+    buyer = ShardingBuyer(*order, farm) if farm and not spending.is_batch else Buyer(*order)
     if trial.source == "live" and not why_not(trial):
-        for items in _slices(trial, limit, shard):
+        for items in _slices(trial, limit):
             suite_of(trial.dataset).ask(trial, items, buyer)
     return buyer.receipt
 
@@ -82,14 +83,11 @@ def collect(trial: Trial[Any]) -> Stamp:
         return stamp
 
 
-def _slices(
-    trial: Trial[Any], limit: int | None = None, shard: tuple[int, int] = (0, 1), size: int = SLICE_ITEMS
-) -> Iterator[pd.DataFrame]:
+def _slices(trial: Trial[Any], limit: int | None = None, size: int = SLICE_ITEMS) -> Iterator[pd.DataFrame]:
     items = suite_of(trial.dataset).items(trial)
     chosen = items["item_id"].unique().tolist()
     if limit is not None:
         chosen = sorted(chosen, key=draw)[:limit]
-    chosen = chosen[shard[0] :: shard[1]]
     slice_of = pd.Index(chosen).get_indexer(items["item_id"]) // size
     for number, rows in items.groupby(slice_of):
         if number >= 0:

@@ -1,6 +1,5 @@
 """Builds a dataset: its suite's steps, then its items. A step with unchanged inputs is skipped."""
 
-import hashlib
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +12,6 @@ from placebench.home import Home
 from placebench.suites.base import Ask, Dataset, Step
 
 ITEMS = "items"
-_SMALL_FILE_BYTES = 1_000_000
 
 
 def steps_of(dataset: Dataset[Any]) -> list[Step[Any]]:
@@ -73,10 +71,7 @@ def build(
         output = steps[step].run(dataset, ask or Recaller(home, dataset.name))
         output.inputs += paths
         dataset.tables.keep_only(steps)
-        # A prompt file shapes results without showing in any table.
-        small = [path for path in paths if path.is_file() and path.stat().st_size < _SMALL_FILE_BYTES]
-        files_hash = hashlib.sha256(b"".join(path.read_bytes() for path in small)).hexdigest()
-        return save(dataset.tables, step, output, made_from, {"files_hash": files_hash})
+        return save(dataset.tables, step, output, made_from)
 
 
 def plan_build(dataset: Dataset[Any], planner: Ask) -> None:

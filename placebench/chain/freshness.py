@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import pandas as pd
+
 from placebench.chain.building import ITEMS
-from placebench.chain.keys import imports_of, suite_of
-from placebench.chain.stamps import code_hash, portable, read_stamp
+from placebench.chain.keys import imports_of, open_trial, suite_of
+from placebench.chain.stamps import code_hash, content_hash, portable, read_stamp
+from placebench.errors import ConfigError
 from placebench.hashing import digest
 from placebench.home import Home
 from placebench.providers.facts import revision
@@ -20,7 +23,8 @@ def fingerprint(trial: Trial[Any]) -> str:
     items = read_stamp(trial.dataset.tables, ITEMS)
     return digest(
         {
-            "items": items and [items.content, items.facts["files_hash"]],
+            "items": items and items.content,
+            "files": content_hash(settings.paths()),
             "settings": portable(home, suite_of(trial.dataset).shaping_settings(trial)),
             "code": code_hash(settings.suite),
             "model": _identity(home, trial.model) if trial.model else None,
@@ -36,3 +40,16 @@ def _identity(home: Home, model: ModelSettings) -> list[Any]:
         model.model_dump(mode="json", exclude=_DELIVERY_SETTINGS, exclude_defaults=True),
         revision(home, model),
     ]
+
+
+def stale_pairs(home: Home, results: pd.DataFrame) -> set[tuple[str, str]]:
+    """The models and dataset keys of those results that would not be scored the same today."""
+
+    def is_stale(model: str, key: str, scored_with: str) -> bool:
+        try:
+            return fingerprint(open_trial(home, model, key)) != scored_with
+        except ConfigError:  # It has left the config.
+            return True
+
+    rows = results[["model", "dataset", "fingerprint"]].itertuples(index=False)
+    return {(model, key) for model, key, scored_with in rows if is_stale(model, key, scored_with)}

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ import pandas as pd
 
 from placebench.chain.keys import dataset_keys, imports_of, open_dataset, suite_of
 from placebench.common_tables import RESULTS
-from placebench.config import MODEL_NAME
+from placebench.config import MODEL_NAME, name_for_model
 from placebench.errors import ConfigError, InputError, listing
 from placebench.home import Home
 from placebench.journal import write_durably
@@ -103,4 +102,4 @@ def _dataset_key(home: Home, path: Path, wanted: str, variant: str) -> str:
 def _model_name(path: Path, model_id: str | None) -> str:
     if not model_id:
         raise ConfigError(f"{path.name} does not name its model; pass --model.")
-    return re.sub(r"[^a-z0-9._-]+", "-", model_id.rstrip("/").rpartition("/")[2].lower()).strip("-._")
+    return name_for_model(model_id)

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from placebench.chain.freshness import fingerprint
-from placebench.chain.keys import open_trial
+from placebench.chain.freshness import stale_pairs
 from placebench.common_tables import COMPARISONS, ITEM_SCORES, METRICS, RANKS, RESULTS
-from placebench.errors import ConfigError
 from placebench.home import Home
 from placebench.stats import Bootstrap, holm
 from placebench.suites.base import Output
@@ -19,20 +17,11 @@ SIGNIFICANCE = 0.05
 LEAST_SHARE_OF_ITEMS = 0.5
 
 
-def is_stale(home: Home, model: str, key: str, scored_with: str) -> bool:
-    try:
-        return fingerprint(open_trial(home, model, key)) != scored_with
-    except ConfigError:  # It has left the config.
-        return True
-
-
 def rank(home: Home) -> Output:
     comparisons, ranks = [], []
     results = home.lake.read(RESULTS)
     for key, entrants in results[results["n_received"] > 0].groupby("dataset"):
-        stale = {
-            row.model for row in entrants.itertuples() if is_stale(home, row.model, key, row.fingerprint)
-        }
+        stale = {model for model, _ in stale_pairs(home, entrants)}
         baselines = set(entrants["model"][entrants["source"] == "baseline"])
         metric = entrants["rank_metric"].iloc[0]
         scores = home.lake.read(ITEM_SCORES, ["model", "task", "item_id", "cluster", "score"], key)
@@ -52,7 +41,7 @@ def rank(home: Home) -> Output:
                 if row.model in ranked:
                     standing["rank"] = 1 + beaten_by.get(row.model, 0)
                 elif row.model in stale:
-                    standing["note"] = "Stale: its settings, data or code changed; run `placebench rescore`."
+                    standing["note"] = "Stale: its settings, data or code changed; run it again, or rescore."
                 elif row.model in counts:
                     standing["note"] = "Unranked: it has under half as many answers as another model."
                 ranks.append(standing)

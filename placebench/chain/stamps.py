@@ -3,9 +3,10 @@
 import contextlib
 import hashlib
 import json
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,14 @@ from placebench.common_tables import FINDINGS
 from placebench.files import files_below
 from placebench.hashing import digest
 from placebench.home import Home
+from placebench.inference.coordination import coordinate
 from placebench.lake import Partition
 from placebench.suites.base import Finding, Output
 
 _PACKAGE = Path(__file__).parents[1]
 # Shared code that shapes items, predictions or scores.
 _SCORING_CODE = ("tabular", "gazetteer", "geometry.py", "replies.py", "stats.py")
+_SMALL_BYTES = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -80,10 +83,13 @@ def _finding_rows(output: Output) -> Iterator[pd.DataFrame]:
 
 @contextlib.contextmanager
 def locked(home: Home, partition: Partition) -> Iterator[None]:
-    """One writer at a time for a partition, among this machine's runs."""
-    with FileLock(
-        home.state / "partitions" / partition.dataset / f"{partition.model}.lock", is_singleton=True
-    ):
+    """One writer at a time for a partition. The holder may lock it again."""
+    name = f"partitions/{partition.dataset}/{partition.model}"
+    with FileLock(home.state / f"{name}.lock", is_singleton=True) as lock, contextlib.ExitStack() as stack:
+        if home.config.cluster and lock.lock_counter == 1:
+            claims = stack.enter_context(coordinate(home)).claims
+            while not claims.take([name]):
+                time.sleep(0.5)
         yield
 
 
@@ -98,6 +104,23 @@ def state_of(paths: Iterable[Path]) -> str:
             except OSError:
                 state.update(f"{file!r}absent".encode())
     return state.hexdigest()
+
+
+def content_hash(paths: Iterable[Path]) -> str:
+    """A hash of what the smaller files hold, so that an edit shows before any build, and a copy does not."""
+    stats = ((path, path.stat()) for path in sorted(paths) if path.is_file())
+    return digest(
+        [
+            _file_hash(path, stat.st_mtime_ns, stat.st_ctime_ns)
+            for path, stat in stats
+            if stat.st_size < _SMALL_BYTES
+        ]
+    )
+
+
+@lru_cache(maxsize=1024)
+def _file_hash(path: Path, *times: int) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def portable(home: Home, settings: object) -> str:

@@ -1,5 +1,7 @@
 """Tables that span models and datasets."""
 
+from placebench.automation.listings import listed_models
+from placebench.automation.tables import PROVIDER_MODELS
 from placebench.chain.ranking import rank
 from placebench.chain.stamps import Stamp, locked, save
 from placebench.common_tables import COMPARISONS, RANKS
@@ -20,6 +22,12 @@ SPEND = Analysis(
     "One row for each reply that was paid for, whether or not a result still uses it.",
     lambda home: Output({PURCHASES: purchases(home)}),
     (PURCHASES,),
+)
+LISTINGS = Analysis(
+    "provider_models",
+    "One row for each model that a configured provider has listed: new, current, retiring or gone.",
+    lambda home: Output({PROVIDER_MODELS: listed_models(home)}),
+    (PROVIDER_MODELS,),
 )
 
 

@@ -55,7 +55,7 @@ def find_country(name: str) -> Country | None:
 
 @lru_cache(maxsize=2**16)
 def find_state(name: str, country_code: str | None = None) -> State | None:
-    """By code or name. Without a country, a name that several countries use is unknown, unless the US does."""
+    """By code or name. With no country, a name that several countries use is unknown, unless the US does."""
     for key in (fold(name), bare(name), fold(re.sub(r"(?i)^(county|co\.) | county$", "", name))):
         states = [State(*row) for row in _select(_STATES, key)]
         if found := [state for state in states if state.country_code == (country_code or "US")]:

@@ -79,9 +79,13 @@ class Coordination:
 
 def coordinate(home: Home) -> AbstractContextManager[Coordination]:
     """Join the other runs of this home, as one holder. This is the one place that picks a back end."""
-    from placebench.inference.local_state import join
+    from placebench.inference import local_state
 
-    return join(home.state)
+    if not home.config.cluster:
+        return local_state.join(home.state)
+    from placebench.cluster import redis_state
+
+    return redis_state.join(home)
 
 
 def find_shortfall(

@@ -183,7 +183,7 @@ class Suite(ABC, Generic[S]):
         """Make the items."""
 
     def items(self, trial: Trial[S]) -> pd.DataFrame:
-        """The items to ask about. `--limit` and shards select from them by `item_id`."""
+        """The items to ask about. `--limit` selects from them by `item_id`."""
         return trial.dataset.tables.read(self.items_table)
 
     def why_not(self, trial: Trial[S]) -> str | None:

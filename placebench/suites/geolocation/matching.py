@@ -70,10 +70,7 @@ def _country(answer: Place, truth: Truth) -> Verdict:
     if code and truth.country_code:
         if SOVEREIGNS.get(truth.country_code) == code:
             return True, f"{truth.country_code} is a territory of {code}"
-        if (
-            SOVEREIGNS.get(code) == truth.country_code
-            and gazetteer.nearest_town(*truth.point).country_code == code
-        ):
+        if SOVEREIGNS.get(code) == truth.country_code and _lies_in(truth, code):
             return True, f"the photo is in {code}, a territory of {truth.country_code}"
     return False, "another country" if code else "unknown name"
 
@@ -100,6 +97,8 @@ def _city(answer: Place, truth: Truth, is_abroad: bool) -> Verdict:
     if is_abroad:
         return False, "namesake in another country"
     states = [code for code in (truth.state_code, labelled and labelled.state_code) if code]
+    if labelled and labelled.country_code != truth.country_code:
+        states = []  # A territory is not among its sovereign's states.
     if answer.state and states and not any(_overlaps(answer.state, code) for code in states):
         return False, "namesake in another state"
     centre = (labelled.lat, labelled.lon) if labelled else truth.point
@@ -121,14 +120,18 @@ def _candidates(names: Names) -> tuple[str | None, State | None, tuple[Town, ...
 @lru_cache(maxsize=2**17)
 def _towns(city: str, country_code: str | None, state_code: str | None) -> tuple[Town, ...]:
     for name in dict.fromkeys([city, city.partition(",")[0]]):
-        if towns := gazetteer.find_towns(name, country_code, state_code):
-            return towns
         # Addresses put Hong Kong in China; the gazetteer does not.
-        if towns := tuple(
+        overseas = (
             t for t in gazetteer.find_towns(name) if SOVEREIGNS.get(t.country_code, "") == country_code
-        ):
+        )
+        if towns := (*gazetteer.find_towns(name, country_code, state_code), *overseas):
             return towns
     return ()
+
+
+def _lies_in(truth: Truth, country_code: str) -> bool:
+    town = _labelled_town(truth) if truth.names.city else None
+    return (town or gazetteer.nearest_town(*truth.point)).country_code == country_code
 
 
 def _labelled_town(truth: Truth) -> Town | None:

@@ -63,6 +63,9 @@ def names_in_address(address: str) -> Names:
             return Names(parts[-2], parts[-1], country_name)
     elif state and (not town or town.population < _WELL_KNOWN) and (country or state.country_code == "US"):
         return Names(None, parts[-1], country_name)
+    before = gazetteer.find_town(parts[-2]) if len(parts) > 1 and not country else None
+    if before and before.population > max(town.population if town else 0, _WELL_KNOWN):
+        return Names(parts[-2], None, parts[-1])  # A misspelt country, as in "Bogota, Columbia".
     if town and (country or town.population >= _WELL_KNOWN):
         return Names(parts[-1], None, country_name)
     return Names(parts[-1] if parts and country else None, None, country_name)

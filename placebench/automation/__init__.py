@@ -1,0 +1,1 @@
+"""What the daemon does unasked. The sensors and schedules only carry out what these modules decide."""

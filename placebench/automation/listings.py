@@ -1,0 +1,111 @@
+"""Polls providers' model lists. The journal keeps each list that differs from the one before."""
+
+import json
+import logging
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from fnmatch import fnmatch
+from typing import Any
+
+import pandas as pd
+
+from placebench.automation import adopted
+from placebench.automation.tables import PROVIDER_MODELS
+from placebench.config import name_for_model
+from placebench.errors import PlacebenchError
+from placebench.hashing import digest
+from placebench.home import Home
+from placebench.inference.enquiries import list_models
+from placebench.journal import write_durably
+from placebench.settings import ModelSettings
+from placebench.store import Store
+
+log = logging.getLogger(__name__)
+
+# How to reach a host. A price or a parameter belongs to one model, and is never passed on to another.
+_HOST_SETTINGS = {"provider", "base_url", "api_key_env", "concurrency", "rpm", "tpm", "timeout_s", "retries"}
+
+
+def poll(home: Home) -> list[str]:
+    """Record each host's list and adopt the new models that match. Returns why any host gave none."""
+    failures = []
+    for name, host in _hosts(home).items():
+        try:
+            _record(_lists_of(home, host), host, home)
+        except PlacebenchError as error:
+            failures.append(f"The model list of {name}'s provider could not be read: {error}")
+            continue
+        for row in _rows(home, host):
+            if row["status"] == "new" and not row["model"] and is_wanted(home, row["model_id"]):
+                _adopt(home, host, row)
+    return failures
+
+
+def listed_models(home: Home) -> pd.DataFrame:
+    rows = (row for host in _hosts(home).values() for row in _rows(home, host))
+    return pd.DataFrame(rows, columns=list(PROVIDER_MODELS.columns))
+
+
+def is_wanted(home: Home, model_id: str) -> bool:
+    return any(fnmatch(model_id.lower(), pattern.lower()) for pattern in home.config.automation.patterns)
+
+
+def _hosts(home: Home) -> dict[str, ModelSettings]:
+    """The first model of each host, whose key opens its list."""
+    firsts: dict[object, tuple[str, ModelSettings]] = {}
+    for name, model in home.config.models.items():
+        if model.provider not in ("transformers", "baseline"):
+            firsts.setdefault((model.provider, model.base_url), (name, model))
+    return dict(firsts.values())
+
+
+def _lists_of(home: Home, host: ModelSettings) -> Store:
+    return home.lake.journal / f"listings/v1/{digest([host.provider, host.base_url])[:16]}"
+
+
+def _record(lists: Store, host: ModelSettings, home: Home) -> None:
+    models = {listed.id: asdict(listed) for listed in list_models(home, host)}
+    data, earlier = json.dumps(models, sort_keys=True, default=str).encode(), list(lists.sizes())
+    # After an empty first list, every model would pass for new.
+    if models and not (earlier and lists.read(earlier[-1]) == data):
+        write_durably(lists, f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}.json", data)
+
+
+def _rows(home: Home, host: ModelSettings) -> Iterator[dict[str, Any]]:
+    lists = _lists_of(home, host)
+    polls = {
+        datetime.fromisoformat(name.removesuffix(".json")): json.loads(lists.read(name))
+        for name in lists.sizes()
+    }
+    first_seen = {model_id: at for at, models in reversed(polls.items()) for model_id in models}
+    latest = {model_id: listed for models in polls.values() for model_id, listed in models.items()}
+    names = {adopted.address(model): name for name, model in reversed(home.config.models.items())}
+    for model_id, listed in sorted(latest.items()):
+        status = "new" if first_seen[model_id] > min(polls) else "current"
+        yield {
+            "provider": host.provider,
+            "base_url": host.base_url,
+            "model_id": model_id,
+            "status": "gone"
+            if model_id not in polls[max(polls)]
+            else "retiring"
+            if listed["retires_on"]
+            else status,
+            "has_vision": listed["has_vision"],
+            "retires_on": listed["retires_on"],
+            "first_seen_at": first_seen[model_id],
+            "model": names.get((host.provider, host.base_url, model_id)),
+        }
+
+
+def _adopt(home: Home, host: ModelSettings, row: dict[str, Any]) -> None:
+    reach = host.model_dump(include=_HOST_SETTINGS, exclude_defaults=True)
+    model = ModelSettings(**reach, id=row["model_id"], vision=row["has_vision"] is not False)
+    name = name_for_model(model.id)[:90]
+    if not name or name in home.config.models:
+        name = f"{name or 'model'}-{digest(adopted.address(model))[:6]}"
+    settings = model.model_dump_json(exclude_defaults=True).encode()
+    write_durably(home.lake.journal / adopted.FOLDER, f"{name}.json", settings)
+    home.config.models[name] = model
+    log.info("%s matches `automation.patterns`, and joins the leaderboard as %s.", model.id, name)
