@@ -11,11 +11,13 @@ import os
 import time
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import orjson
+import pyarrow as pa
 
 from placebench.errors import InputError
 from placebench.store import Store
@@ -24,6 +26,7 @@ FORMAT = 1
 SUFFIX = ".jsonl"
 _CHUNK_BYTES = 4 << 20
 _NEARBY_BYTES = 16 << 10
+_FETCHED_AT_ONCE = 32
 
 Record = dict[str, Any]
 
@@ -130,35 +133,47 @@ class Reader:
         return any(segments.get(name, 0) < size for name, size in self._sizes.items())
 
     def read_new(self, segments: Mapping[str, int]) -> Iterator[tuple[Place, Record]]:
-        for name, size in segments.items():
-            if size > self._sizes.get(name, 0):
-                yield from self._read_tail(name, size)
-                self._sizes[name] = size
+        grown = [name for name, size in segments.items() if size > self._sizes.get(name, 0)]
+        for name, file in self._opened(grown, segments):
+            yield from self._read_tail(name, file, segments[name])
+            self._sizes[name] = segments[name]
 
     def fetch(self, places: Iterable[Place]) -> Iterator[Record]:
         """The records at these places, in the journal's order. Neighbours share a read."""
-        for name, inside in groupby(sorted(places), key=lambda place: place.segment):
+        inside = {name: list(some) for name, some in groupby(sorted(places), lambda place: place.segment)}
+        for name, file in self._opened(list(inside), self._sizes):
             path = self._store.path(name)
-            with self._store.open(name) as file:
-                for run in _runs(inside):
-                    start = run[0].offset
-                    data = file.read_at(run[-1].offset + run[-1].length - start, start)
-                    for _, offset, length in run:
-                        if record := decode(data[offset - start : offset - start + length], path):
-                            yield record
+            for run in _runs(inside[name]):
+                start = run[0].offset
+                data = file.read_at(run[-1].offset + run[-1].length - start, start)
+                for _, offset, length in run:
+                    if record := decode(data[offset - start : offset - start + length], path):
+                        yield record
 
-    def _read_tail(self, name: str, size: int) -> Iterator[tuple[Place, Record]]:
+    def _opened(self, names: list[str], sizes: Mapping[str, int]) -> Iterator[tuple[str, pa.NativeFile]]:
+        """An object store holds many small segments, each a round trip away: fetch those together."""
+        with ThreadPoolExecutor(_FETCHED_AT_ONCE) as pool:
+            for start in range(0, len(names), _FETCHED_AT_ONCE):
+                some = names[start : start + _FETCHED_AT_ONCE]
+                small = [name for name in some if not self._store.folder and sizes[name] <= _CHUNK_BYTES]
+                fetched = dict(zip(small, pool.map(self._store.read, small), strict=True))
+                for name in some:
+                    with (
+                        pa.BufferReader(fetched[name]) if name in fetched else self._store.open(name) as file
+                    ):
+                        yield name, file
+
+    def _read_tail(self, name: str, file: pa.NativeFile, size: int) -> Iterator[tuple[Place, Record]]:
         path = self._store.path(name)
         offset, rest, damaged = self._offsets.get(name, 0), b"", 0
-        with self._store.open(name) as file:
-            for start in range(offset, size, _CHUNK_BYTES):
-                *lines, rest = (rest + file.read_at(min(_CHUNK_BYTES, size - start), start)).split(b"\n")
-                for line in lines:
-                    if record := decode(line, path):
-                        yield Place(name, offset, len(line)), record
-                    elif line.strip():
-                        damaged += 1
-                    offset += len(line) + 1
+        for start in range(offset, size, _CHUNK_BYTES):
+            *lines, rest = (rest + file.read_at(min(_CHUNK_BYTES, size - start), start)).split(b"\n")
+            for line in lines:
+                if record := decode(line, path):
+                    yield Place(name, offset, len(line)), record
+                elif line.strip():
+                    damaged += 1
+                offset += len(line) + 1
         # What follows the last line break may still be being written, so it is left for next time.
         if record := decode(rest, path):
             yield Place(name, offset, len(rest)), record

@@ -35,8 +35,6 @@ class BatchBuyer:
     def __init__(self, errand: Errand, provider: BatchProvider) -> None:
         self._errand, self._provider = errand, provider
         self._draft = _Draft()
-        self.failed: set[str] = set()
-        """The keys that came back without an answer."""
 
     async def collect(self, batches: Iterable[Batch]) -> None:
         """Journal the replies of those that are over. One that cannot be checked now stays open."""
@@ -51,6 +49,13 @@ class BatchBuyer:
                 if batch.label == label:
                     await self._check(batch)
             errand.shared.claims.release([label])
+
+    def worth_submitting(self, orders: list[Order]) -> list[Order]:
+        """What failed in this command waits for the next, or it might be submitted for ever."""
+        shelf, command = self._errand.shelf, self._errand.spending.command
+        shelf.refresh()
+        failures = shelf.records(order.key for order in orders if shelf.has_failed(order.key))
+        return [order for order in orders if failures.get(order.key, {}).get("seen_by") != command]
 
     async def buy(self, orders: AsyncIterator[Order]) -> None:
         async for order in orders:
@@ -97,7 +102,7 @@ class BatchBuyer:
             nonlocal spent_usd
             record = errand.record(key, reply, batch)
             if not reply.is_received:
-                self.failed.add(key)
+                record["seen_by"] = errand.spending.command
             elif batch.ceilings:
                 record["charged_usd"] = record.get("cost_usd", batch.reserved_usd / len(batch.keys))
                 spent_usd += record["charged_usd"]

@@ -176,8 +176,7 @@ class Desk:
             buyer = BatchBuyer(errand, provider)
             await buyer.collect(batches)
             if errand.spending.is_batch:
-                # What has just failed waits for the next run, or it might be submitted for ever.
-                await errand.work_through([o for o in orders if o.key not in buyer.failed], buyer.buy)
+                await errand.work_through(buyer.worth_submitting(orders), buyer.buy)
                 return
         await errand.work_through(orders, LiveBuyer(errand, provider, self._experience).buy)
 

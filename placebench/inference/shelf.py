@@ -96,8 +96,8 @@ class Shelf:
 
     def records(self, keys: Iterable[str]) -> dict[str, Record]:
         """For each key that has one: the first received reply, else the latest error."""
+        shorts = {key.encode()[:32] for key in keys}
         with self._lock:
-            shorts = {key.encode()[:32] for key in keys}
             found = (self._received.get(short) or self._failed.get(short) for short in shorts)
             places = [self._unpack(packed) for packed in found if packed]
             return {record["key"]: record for record in self._reader.fetch(places)}

@@ -1,6 +1,7 @@
 """What a run may spend, and how."""
 
-from dataclasses import dataclass
+import uuid
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Spending:
     """A request must fit under all of them."""
     is_batch: bool = False
     """Use the provider's batch API, and do not wait for it."""
+    command: str = field(default_factory=lambda: uuid.uuid4().hex)
+    """Names the runs of one command. They never submit again what they have seen fail in a batch."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -136,6 +136,7 @@ class AnthropicProvider(HostedProvider):
                     day_of(entry.retires_at),
                 )
                 async for entry in self._client.models.list(limit=1000)
+                if entry.lifecycle != "retired"
             ]
 
     def batch_line(self, request_id: str, call: Call) -> bytes:

@@ -66,8 +66,7 @@ class HostError(Exception):
         return next((status for name, status in STATUS_BY_NAME.items() if name in self.words), 502)
 
     def _details(self) -> list[dict[str, Any]]:
-        details = self.fields.get("details")
-        return [d for d in details if isinstance(d, dict)] if isinstance(details, list) else []
+        return _objects(self.fields.get("details"))
 
     @property
     def is_refusal(self) -> bool:
@@ -79,7 +78,7 @@ class HostError(Exception):
         if EMPTY_ACCOUNT.search(self.words) or (self.status == 402 and self.retry_after_s is None):
             return True
         # Gemini words a minute's limit and a day's alike; only the details differ.
-        quotas = [quota for detail in self._details() for quota in detail.get("violations") or ()]
+        quotas = [quota for detail in self._details() for quota in _objects(detail.get("violations"))]
         return self.status == 429 and (
             any("PerDay" in str(q.get("quotaId")) or str(q.get("quotaValue")) == "0" for q in quotas)
             or bool(re.search(r"\blimit: 0(?![.\d]*[1-9])", self.words))
@@ -97,6 +96,10 @@ class HostError(Exception):
             moment = parsedate_to_datetime(self.headers.get("retry-after", ""))
             return max(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - time.time(), 0.0)
         return None
+
+
+def _objects(value: Any) -> list[dict[str, Any]]:
+    return [entry for entry in value if isinstance(entry, dict)] if isinstance(value, list) else []
 
 
 def scrub(text: str, key: str | None) -> str:

@@ -89,9 +89,11 @@ def _load(
     )
     reader = transformers.AutoProcessor if sees else transformers.AutoTokenizer
     processor = reader.from_pretrained(source if has_own else base, **(given if has_own else base_given))
-    version = content_hash or getattr(config, "_commit_hash", None) or ""
-    label = "local" if content_hash else source
-    return Engine(network.eval(), processor, f"{label}@{version[:12]}".rstrip("@"))
+    if content_hash:
+        return Engine(network.eval(), processor, f"local@{content_hash[:12]}")
+    # The Hub's cache names each folder after its commit.
+    cached = adapter_file or transformers.utils.cached_file(source, "config.json", revision=given["revision"])
+    return Engine(network.eval(), processor, f"{source}@{Path(cached).parent.name[:12]}")
 
 
 def _adapt(network: Any, source: str, revision: str) -> None:

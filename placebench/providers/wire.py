@@ -62,12 +62,14 @@ def day_of(moment: object) -> date | None:
 
 
 def connection_failure(error: BaseException) -> OSError:
-    """Judged by the root cause, since the aiohttp transport calls a dropped connection a time-out."""
+    """Judged by the root cause, since the aiohttp transport calls a dropped connection a time-out or a
+    failure to connect, and what was sent over it may be billed.
+    """
     causes = [error]
     while cause := causes[-1].__cause__:
         causes.append(cause)
     reason = str(causes[-1]) or type(causes[-1]).__name__
-    never_connected = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, httpx2.ConnectError)
+    never_connected = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
     if any(isinstance(cause, never_connected) for cause in causes):
         return ConnectionRefusedError(reason)
     if any(isinstance(cause, TimeoutError | httpx2.ReadTimeout) for cause in causes):

@@ -12,19 +12,16 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from fsspec.implementations.memory import MemoryFileSystem
 from hypothesis import given
 from hypothesis import strategies as st
 from pyarrow import fs
 
 from placebench import journal
 from placebench.errors import InputError
-from placebench.inference import scribe, shelf
+from placebench.inference import shelf
 from placebench.inference.batches import Batch, open_batches
 from placebench.inference.desk import Desk
 from placebench.inference.orders import Respondent
-from placebench.inference.spending import Spending
-from placebench.lake import Lake
 from placebench.messages import Reply, Request
 from placebench.store import Store
 from tests.inference.helpers import CENT_A_REPLY, buy, picture, questions, segments, statuses, under
@@ -246,14 +243,12 @@ def test_a_journal_that_cannot_be_written_is_found_before_any_spend(server, home
     assert (server.count, "cannot be written" in desk.stopped) == (0, True)
 
 
-def test_a_store_that_cannot_append_holds_live_and_batch_replies(server, home_with, monkeypatch):
-    monkeypatch.setattr(scribe, "_OBJECT_STORE_LINGER_S", 0)
-    home = home_with(concurrency=1)
-    home.__dict__["lake"] = Lake(
-        Store(fs.PyFileSystem(fs.FSSpecHandler(MemoryFileSystem())), f"/{home.root.name}")
-    )
-    buy(home, questions(40))
-    for _ in range(2):
-        replies, _ = buy(home, questions(45), Spending(is_batch=True))
-    assert [reply.text for reply in replies] == [f"answer to q{n}" for n in range(45)]
-    assert (server.count, segments(home)) == (45, [])
+def test_where_nothing_can_be_appended_each_write_is_a_segment(tmp_path):
+    store = Store(fs.SubTreeFileSystem(str(tmp_path), fs.LocalFileSystem()), "bucket")
+    (tmp_path / "bucket").mkdir()
+    writer, reader = journal.Writer(store), journal.Reader(store)
+    for number in range(40):
+        writer.append([{"number": 2 * number}, {"number": 2 * number + 1}])
+    places, records = zip(*reader.read_new(reader.segments()), strict=True)
+    assert (len(store.sizes()), [record["number"] for record in records]) == (40, list(range(80)))
+    assert list(reader.fetch(places[1::2])) == list(records[1::2])
