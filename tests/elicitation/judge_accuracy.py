@@ -17,7 +17,8 @@ PARTS = ("tuning", "held_out")
 def resources(part):
     """Each resource's label and the judge's: a required resource's name, optional or extra."""
     rows = []
-    for item_id, lines in _read(part)["resources"].items():
+    for key, lines in _read(part)["resources"].items():
+        item_id = key.split()[0]
         item, cases = ITEMS[item_id], [line.split(" | ") for line in lines]
         answer = [resource(name, role=role) for name, role, _ in cases]
         partners = {match.answer: item.resources[match.truth] for match in align(item, answer)}

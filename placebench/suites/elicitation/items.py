@@ -69,7 +69,11 @@ class _Block(BaseModel):
         for name in given:
             if name not in cls.model_fields:
                 raise ValueError(f"unknown field '{name}'; {suggest(name, cls.model_fields)}")
-        return {name: value for name, value in given.items() if value is not None}
+        return {
+            name: value.replace("\xa0", " ") if isinstance(value, str) else value
+            for name, value in given.items()
+            if value is not None
+        }
 
 
 def _attribute(name: str) -> Any:

@@ -63,7 +63,7 @@ items:
         data_type: [point, polygon]
         sensor_or_spectrum_or_bands: not_applicable
       - name: coastal embankments
-        synonyms: [polders, dykes, levees, flood defences]
+        synonyms: [embankments, polders, dykes, levees, flood defences]
         role: bounds the protected land
         theme: [structure, inlandWaters, oceans]
         area_of_interest: Satkhira, Bangladesh
@@ -100,7 +100,7 @@ items:
       The strips are derived.
     resources:
       - name: rural properties
-        synonyms: [property boundaries, land parcels, rural cadastre, farm boundaries]
+        synonyms: [property boundaries, parcels, rural cadastre, farm boundaries]
         role: the units to report on
         theme: [planningCadastre, boundaries, farming]
         area_of_interest: Paragominas, Pará, Brazil

@@ -2,75 +2,115 @@
 
 # Each phrase on the right is read as the words on the left. Plurals need no entry.
 same:
+  '5': [five]
+  above ground: [aboveground]
+  above ground biomass: [agb]
   administrative: [admin]
+  agricultural: [agriculture]
   area of interest: [aoi]
   boundary: [border, outline, perimeter]
   building: [built structure]
-  built up: [builtup]
+  built up: [builtup, urbanised, urbanized, developed land, artificial surface]
   burnt: [burned, burn]
   cadastre: [cadastral, cadaster]
   campsite: [camp site, campground, camping]
-  catchment: [watershed, drainage basin]
+  case: [diagnosis, diagnoses, infection]
+  catchment: [watershed, drainage basin, sub basin, subbasin, subcatchment]
   centre: [center]
   centreline: [centerline, centre line, center line]
+  consent: [consented, approved, approval, permitted development, planning permission]
+  consumption: [intake]
+  crash: [collision, accident]
   crop: [cropping]
+  crossing: [crosswalk]
   cycle: [bike, bicycle, cycling]
   cycle path: [cycleway, bikeway, cycle lane, bike lane, bicycle lane, cycle route, bike route, cycle track]
+  dairy: [dairying]
   defence: [defense]
+  dtp3: [dpt3, dtp 3, diphtheria tetanus pertussis]
+  dwelling: [housing unit, residence, residential property]
   dyke: [dike]
   electricity: [electric, electrical]
-  elevation: [dem, dtm, digital elevation model, digital terrain model, terrain model, elevation model, terrain]
+  elevation: [dem, dtm, digital elevation model, digital terrain model, terrain model, elevation model,
+    terrain]
   farm: [farming]
   fire: [wildfire, bushfire]
-  flood: [flooded, flooding, floodwater, inundated]
+  flood: [flooded, flooding, floodwater, inundated, inundation]
   floodplain: [flood plain]
+  general practice: [gp, family doctor, family physician]
   groundwater: [ground water]
   health: [healthcare, health care]
+  hydraulic conductivity: [aquifer permeability]
   hydrography: [hydrographic]
   image: [imagery, scene]
-  land use land cover: [lulc]
+  irradiance: [irradiation]
+  job: [employment]
   land cover: [landcover]
   land use: [landuse]
+  land use land cover: [lulc]
+  lidar: [laser scan, laser scanning]
+  lignite: [brown coal]
   load: [loading]
   mine: [mining]
   municipality: [municipal]
+  ndvi: [normalised difference vegetation index, normalized difference vegetation index]
   near infrared: [nir]
   neighbourhood: [neighborhood]
   no2: [nitrogen dioxide]
   one way: [oneway]
+  parcel: [lot, plot, landholding]
+  parking: [car park]
+  pit latrine: [latrine]
   pm2.5: [pm25, pm 2.5, fine particulate matter, fine particulate, fine particle]
+  population: [head count, headcount, inhabitant, demographic]
   post: [after]
+  power plant: [power station, generating station, generating unit, generation plant]
   pre: [before]
   province: [provincial]
-  rail: [railway, railroad]
-  rainfall: [precipitation, rain]
+  rail: [railway, railroad, rail track, railway track]
+  rainfall: [precipitation, rain, rain gauge]
+  rainfall normal: [mean rainfall, average rainfall, mean precipitation, average precipitation]
   region: [regional]
   resident: [residential]
+  rice: [rice growing]
   river: [stream, watercourse, waterway]
   river bank: [riverbank]
   road: [street, roadway]
+  roof: [rooftop]
+  salinity: [salinisation, salinization, saline]
+  shelter: [refuge]
+  soil: [topsoil]
   soil erodibility: [k factor]
+  solar irradiance: [ghi, global horizontal irradiance, global horizontal irradiation]
   storey: [story]
+  supermarket: [hypermarket]
   surface model: [dsm, digital surface model]
   topography: [topographic]
-  transit: [public transport, public transportation, public transit]
+  transit: [public transport, public transportation, public transit, mass transit]
   vaccination: [vaccine, immunisation, immunization]
-  walk: [walking, walkable]
+  visible: [true colour, true color, natural colour, natural color]
+  walk: [walking, walkable, hiking, bushwalk, bushwalking, pedestrian]
   water body: [waterbody]
+  water table: [potentiometric surface, phreatic surface]
   weather: [meteorological, meteorology]
-  '5': [five]
+  wind turbine: [turbine]
+  workplace: [working, place of work]
 
 # Words that say how data is packaged, and not what it shows. A name may add or lack them.
 generic: >-
-  administrative annual area asset attribute average baseline boundary catalogue centreline centroid class
-  classification composite concentration condition count coverage current daily data database dataset
-  delineation density directory distribution estimate existing extent facility feature feed file footprint
-  geometry gis graph grid gridded ground high historical hourly index indicator information infrastructure
-  interest inventory latest layer level limit line list listing location locator map mask mean measurement
-  model monthly mosaic network observation official point polygon portfolio position product raster rate
-  reading record reference register registry report resolution result sample segment series set shapefile
-  site source spatial stack statistic study survey system time timeseries total type unit value vector
-  weekly zone
+  administrative aggregate alert alignment amount annual archive area asset attribute average baseline block
+  boundary catalogue centreline centroid characteristic class classification collection compilation
+  composite concentration condition coordinate corridor count coverage current daily data database dataset
+  delimitation delineation density detail detection directory distribution division entry estimate event
+  existing extent facility feature feed figure file footprint gazetteer geodata geolocation geometry
+  geospatial gis graph grid gridded ground high historical hourly incident index indicator information
+  infrastructure interest inventory latest layer level limit line link list listing location locator map
+  mapping mask mean measurement metric model monitoring monthly mosaic network number observation official
+  overview parameter patch percentage point polygon portfolio position premise product profile proportion
+  raster rate reach reading reanalysis record reference register registry report representation resolution
+  result roster sample section segment series set shape shapefile share site snapshot source spatial stack
+  statistic study summary survey system table tile time timeseries topology total trace type unit value
+  vector weekly zone
 
 # A name with one of these is something made from data, unless an accepted name has the word too.
 derived: buffer buffered distance isochrone overlay intersection viewshed output ranking
@@ -83,6 +123,8 @@ contrasts:
   - surface bare
   - river coastal
   - public private
+  - dtp3 measles polio bcg
+  - dairy sheep beef poultry
 
 themes:
   biota: [vegetation, ecology, forest, forestry, biodiversity, habitat, species, wildlife]
@@ -98,15 +140,15 @@ themes:
   inlandWaters: [hydrology, hydrography]
   oceans: [marine, oceanography]
   planningCadastre: [planning, cadastre, land use]
-  society: [demography, demographics, population, education, recreation]
+  society: [emergency, demography, demographics, population, education, recreation]
   structure: [buildings, built environment]
   transportation: [transport, transit]
   utilitiesCommunication: [utilities, energy]
 
 data_types:
   point: [multipoint]
-  line: [polyline, linestring, multilinestring, network]
-  polygon: [multipolygon]
+  line: [linear, polyline, linestring, multilinestring, network]
+  polygon: [multipolygon, areal]
   raster: [grid, gridded, image]
   table: [tabular, csv]
   point cloud: [lidar]

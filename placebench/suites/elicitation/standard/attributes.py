@@ -1,5 +1,7 @@
 """Whether an answered attribute meets the truth."""
 
+import re
+
 from placebench.suites.elicitation.answers import Answered, squeeze
 from placebench.suites.elicitation.items import Item, Resource
 from placebench.suites.elicitation.standard import periods
@@ -11,6 +13,8 @@ from placebench.suites.elicitation.verdicts import Verdict, verdict_on
 from placebench.suites.elicitation.vocabulary import DATA_TYPES, OTHER, PLACEHOLDERS, THEMES
 
 _CHOICES = {"theme": Terms(LEXICON["themes"], THEMES), "data_type": Terms(LEXICON["data_types"], DATA_TYPES)}
+_RULED_OUT = re.compile(r"(?i)(?:\(|[,;] ?| [-–—] )(?:but )?not (?!\w+ than)[^,;)]*\)?")
+"""As in "hourly (not daily)"."""
 _FORMATS = Terms(LEXICON["formats"])
 
 
@@ -30,6 +34,7 @@ def check(item: Item, truth: Resource, answered: Answered, attribute: str) -> Ve
 def _meets(item: Item, attribute: str, accepted: list[str], given: str) -> bool:
     if any(value.casefold() == given.casefold() for value in accepted):
         return True
+    given = _RULED_OUT.sub("", given) if attribute != OTHER else given
     # Where values can be counted, each must be right, or listing them all would always score.
     if attribute in _CHOICES:
         named = _CHOICES[attribute].named_in(given)

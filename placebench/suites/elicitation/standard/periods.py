@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
+from placebench.suites.elicitation.standard.quantities import NUMBER_WORDS
+
 CURRENT, WITHIN = "current", "within "
 SLACK = timedelta(days=1)
 """People differ on whether a period includes its last day."""
@@ -27,15 +29,15 @@ _DATE = re.compile(
     rf"|(?:\b(?P<day_before>\d\d?) (?:of )?)?\b(?P<name>{_MONTH})(?: (?P<day_after>\d\d?)\b)?"
     rf"(?:,? (?:of )?(?P<year_after>{_YEAR})\b(?!-\d\d\b))?"
 )
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _RELATIVE = re.compile(
-    rf"\b(?P<which>last|past|previous|this|next) (?:(?P<count>\d{{1,3}}|{'|'.join(_NUMBERS)}) )?"
+    rf"\b(?P<which>last|past|previous|this|next) (?:(?P<count>\d{{1,3}}|{'|'.join(NUMBER_WORDS)}) )?"
     r"(?P<whole>(?:complete|full|calendar|whole) )*(?P<unit>day|week|month|year|decade)s?\b"
 )
 _NOW = re.compile(r"\b(?:current|currently|latest|most recent|today|present|now|up.to.date|to date)\b")
 _OPEN_START = re.compile(
     rf"\b(?:before|prior to|pre|up to|until)[ -](?:{_YEAR}|\d\d? |{_MONTH})|or earlier|^\.\./"
 )
+_DAYS_FROM = re.compile(r"\b(\d{1,3}) days (before|after)\b")
 _OPEN_END = re.compile(r"\b(?:since|after|onwards?|or later)\b|/\.\.$")
 
 
@@ -64,6 +66,9 @@ def read_period(text: str, today: date | None = None) -> Period | None:
     except (ValueError, OverflowError):  # Such as 30 February.
         return None
     first, last = min(found.first for found in dates), max(found.last for found in dates)
+    if len(dates) == 1 and (span := _DAYS_FROM.search(text)):
+        days = timedelta(int(span[1]))
+        return Period(first - days, first) if span[2] == "before" else Period(last, last + days)
     if len(dates) == 1 and _OPEN_START.search(text):
         return Period(date.min, last)
     if today and (re.search(rf"(?:{_TO}|/)(?:the )?{_NOW.pattern}", text) or _is_open_ended(text, dates)):
@@ -115,7 +120,10 @@ def _is_open_ended(text: str, dates: list[Period]) -> bool:
 def _plain(text: str) -> str:
     """Lower case, with shorthand spelt out."""
     text = re.sub(r"[‐-―−]", "-", text.lower())
+    text = re.sub(r"(?<=[/.]\d{4})-(?=\d\d?[/.])", " to ", text)
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d)t\d\d:[\d:.]+z?", "", text)
+    if not re.search(rf"\b{_MONTH}|\d-\d", text):
+        text = re.sub(r"\b(austral|southern|boreal|northern) (?:hemisphere )?(winter|summer)", _season, text)
     text = re.sub(rf"\b({_YEAR})[- ]?(q[1-4])\b", r"\2 \1", text)
     text = re.sub(r"\bq([1-4])\b", lambda q: "-".join(_MONTHS[int(q[1]) * 3 - 3 :][0:3:2]), text)
     # 2019-20 is two years, unlike 2011-12, which ISO 8601 makes a month.
@@ -127,9 +135,14 @@ def _plain(text: str) -> str:
     return re.sub(rf"\b(\d\d?)[/.](?:(\d\d?)[/.])?({_YEAR})\b", _year_first, text)
 
 
+def _season(found: re.Match[str]) -> str:
+    is_southern = found[1] in ("austral", "southern")
+    return "jun-aug" if is_southern == (found[2] == "winter") else "dec-feb"
+
+
 def _two_years(found: re.Match[str]) -> str:
     century, first, last = found.groups()
-    return f"{century}{first} to {century}{last}" if int(last) == int(first) + 1 else found[0]
+    return f"{century}{first} to {century}{last}" if int(last) > int(first) else found[0]
 
 
 def _year_first(found: re.Match[str]) -> str:
@@ -163,7 +176,7 @@ def _relative(text: str, today: date) -> Period | None:
     if not (found := _RELATIVE.search(text)):
         return None
     count = found["count"] or "1"
-    number, unit = _NUMBERS.index(count) + 1 if count in _NUMBERS else int(count), found["unit"]
+    number, unit = NUMBER_WORDS.index(count) + 1 if count in NUMBER_WORDS else int(count), found["unit"]
     step = {
         "day": relativedelta(days=1),
         "week": relativedelta(days=7),

@@ -11,10 +11,15 @@ FAMOUS_POPULATION = 100_000
 """A bare name means its largest town, if that is this large: "Portland" alone is not in Maine."""
 
 _SEPARATOR = re.compile(r"[,;:()\[\]/>]| - | in | within ")
+_SIDE = re.compile(r"(?i)^(?:north|south|east|west)(?:ern)? ")
 _TITLES = {"county", "district", "province", "region", "state", "department", "municipality", "prefecture"}
 _FILLER = {"the", "of", "and"}
 # They may stand beside a name without making it another place.
-_HARMLESS = _TITLES | _FILLER | {"city", "all", "whole", "entire", "national", "nationwide", "mainland"}
+_HARMLESS = (
+    _TITLES
+    | _FILLER
+    | {"city", "all", "whole", "entire", "national", "nationwide", "mainland", "co", "islands"}
+)
 _OTHER_PLACE = {"new", "north", "south", "east", "west", "northern", "southern", "eastern", "western"}
 
 
@@ -32,6 +37,8 @@ def is_same_place(truth: str, given: str) -> bool:
     at = next((at for at, part in enumerate(parts) if _names(true, part)), None)
     # Whatever comes before the name, and does not enclose it, narrows it: "Soweto, Gauteng".
     if at is None or not all(_encloses(true, part) for part in parts[:at]):
+        return False
+    if _is_longer_name(true, parts[at]):
         return False
     beside = " ".join(word for word in _words(parts[at]) if word not in {*_words(true.name), *_HARMLESS})
     qualifiers = [*parts[:at], *parts[at + 1 :], *([beside] if beside else [])]
@@ -109,7 +116,7 @@ def _state(true: _Truth, part: str) -> State | None:
 
 def _country(true: _Truth, part: str) -> Country | None:
     """A state of the true country comes first: in "Portland, ME", ME is not Montenegro."""
-    return true.country if _state(true, part) else find_country(part)
+    return true.country if _state(true, part) else find_country(part) or find_country(_SIDE.sub("", part))
 
 
 def _encloses(true: _Truth, part: str) -> bool:
@@ -117,7 +124,7 @@ def _encloses(true: _Truth, part: str) -> bool:
         return True
     if state := _state(true, part):
         return true.state is not None and true.state.code in (state.code, state.parent_code)
-    return true.country is not None and find_country(part) == true.country
+    return true.country is not None and true.country in (find_country(part), _country(true, part))
 
 
 def _is_elsewhere(true: _Truth, part: str) -> bool:
@@ -126,6 +133,13 @@ def _is_elsewhere(true: _Truth, part: str) -> bool:
     if state := _state(true, part):
         return true.state is not None and state.parent_code == true.state.parent_code
     return len(part) > 3 and bool(find_country(part) or find_state(part, "US"))
+
+
+def _is_longer_name(true: _Truth, part: str) -> bool:
+    """As "Santiago de Compostela" is: a town of its own, and none is in the true country."""
+    towns = find_towns(part) if bare(part) != bare(true.name) else ()
+    code = true.country.code if true.country else None
+    return bool(towns and code) and all(town.country_code != code for town in towns)
 
 
 def _famous_namesake(true: _Truth) -> str | None:

@@ -8,6 +8,21 @@ from typing import NamedTuple
 TOLERANCE = 0.05
 """Conversions get rounded: 5 acres is 2 ha, and an arc-second is 30 m."""
 
+NUMBER_WORDS = (
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
+
 _METRES_A_DEGREE = 111_320
 # Each kind's units, as patterns, in its base unit. Concentrations are those in water.
 _UNITS = {
@@ -20,8 +35,8 @@ _UNITS = {
         r"ac|acres?": 4046.8564,
     },
     "concentration": {
-        r"[μu]g ?(?:/|per) ?l(?:it(?:er|re))?|micrograms? per lit(?:er|re)|ppb|parts per billion": 1,
-        r"mg ?(?:/|per) ?l(?:it(?:er|re))?|milligrams? per lit(?:er|re)|ppm|parts per million": 1000,
+        r"(?:[μu]g|micrograms?) ?(?:/|per) ?l(?:it(?:er|re))?|ppb|parts per billion": 1,
+        r"(?:mg|milligrams?) ?(?:/|per) ?l(?:it(?:er|re))?|ppm|parts per million": 1000,
     },
     "speed": {r"km/h|kph": 1, r"mph": 1.609344, r"m/s": 3.6, r"knots?": 1.852},
     "power": {r"kw|kilowatts?": 1, r"mw|megawatts?": 1e3, r"gw|gigawatts?": 1e6},
@@ -62,7 +77,7 @@ _IN_FIGURES = {
     r"\bfortnightly\b|\bbi-?weekly\b": "14 d",
     r"\bannual(?:ly)?\b": "1 yr",
     r"\bhalf an?\b": "0.5",
-    r"\bone\b": "1",
+    **{rf"\b{word}\b": str(number) for number, word in enumerate(NUMBER_WORDS, 1)},
     r"\bp(\d+)d\b": r"\1 d",
     r"\bpt(\d+)h\b": r"\1 h",
     r"(?<!\d)(?<!\d[ -])\b(?=(?:hour(?:ly)?|day|daily|(?:week|month|quarter|year)(?:ly)?)\b)": "1 ",

@@ -10,7 +10,7 @@ _NICKNAMES = {
     r"lambert[ -]?93": "EPSG:2154",
     r"\bcrs ?84\b": "EPSG:4326",
 }
-_FILLER = {"zone", "crs", "datum", "projection", "projected", "geographic", "lat", "lon", "long"}
+_FILLER = {"on", "in", "zone", "crs", "datum", "projection", "projected", "geographic", "lat", "lon", "long"}
 
 
 def read_systems(text: str) -> set[str]:
