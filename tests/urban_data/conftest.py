@@ -10,7 +10,12 @@ def _no_waiting(monkeypatch):
 
 
 @pytest.fixture
-def build(make_home, tmp_path):
+def last_step():
+    """A module overrides this to stop early."""
+
+
+@pytest.fixture
+def build(make_home, tmp_path, last_step):
     """Builds the dataset `town`. `ids` writes its regions, and `x` is short for one indicator."""
 
     def build(ids=None, x=None, **settings):
@@ -20,6 +25,6 @@ def build(make_home, tmp_path):
             settings["indicators"] = {"x": x}
         if not {"preset", "task_files", "cities"} & settings.keys():
             settings = {"regions": {"path": "regions.geojson"}, **LEEDS, **settings}
-        return Built(make_home(datasets={"town": {"suite": "urban", **settings}}))
+        return Built(make_home(datasets={"town": {"suite": "urban", **settings}}), last_step=last_step)
 
     return build

@@ -8,7 +8,8 @@ import rasterio
 import shapely
 from PIL import Image
 
-from placebench.chain.building import steps_of
+from placebench import images
+from placebench.chain import building
 from placebench.chain.keys import open_dataset
 from placebench.common_tables import FINDINGS
 from placebench.suites.urban.datasets import tables
@@ -21,8 +22,11 @@ LEEDS = {"city": "Leeds", "country": "GB"}
 class Built:
     """A built dataset's tables."""
 
-    def __init__(self, home, name="town"):
-        chain.build(home, name)
+    def __init__(self, home, name="town", last_step=None):
+        if last_step:
+            building.build(home, name, last_step)
+        else:
+            chain.build(home, name)
         self.home, self.dataset = home, open_dataset(home, name)
         self.read = self.dataset.tables.read
 
@@ -45,7 +49,7 @@ class Built:
 
     @property
     def checks_failed(self):
-        declared = {check for step in steps_of(self.dataset) for check in step.checks} | {
+        declared = {check for step in building.steps_of(self.dataset) for check in step.checks} | {
             "tasks_have_regions"
         }
         failed = set(self.read(FINDINGS)["check_name"])
@@ -121,3 +125,7 @@ def picture(seed, size=(48, 36), image_format="JPEG"):
 def encoded(image, image_format="PNG"):
     image.save(file := io.BytesIO(), image_format)
     return file.getvalue()
+
+
+def pixels(built, image_id):
+    return np.asarray(images.open_image(images.load(built.home.lake.images, image_id)), float)

@@ -13,6 +13,9 @@ from placebench.home import Home
 from placebench.store import Store
 from placebench.suites.base import Finding, Output
 
+PENDING = "could not be fetched yet"
+"""In the reason for a gap that another build may fill."""
+
 
 class Picture(NamedTuple):
     image_id: str | None

@@ -88,7 +88,7 @@ class Regions(Settings):
     """Keep the polygons whose columns pass these tests."""
     bbox: tuple[float, float, float, float] | None = None
     """West, south, east and north, in degrees: the tiles that overlap this box."""
-    zoom: int | None = Field(None, ge=0, le=22)
+    zoom: int | None = Field(default=None, ge=0, le=22)
     """The tiles' zoom. Default: 15 with `bbox`. With `path`, it asks for tiles and not polygons."""
     within: Boundary | None = None
     """Keep the regions that lie mostly inside this boundary, such as a city's limits."""
@@ -164,7 +164,7 @@ class Indicator(Settings):
     """The points' column of longitudes or eastings. Default: one with a usual name."""
     crs: str | None = None
     """The coordinate system: a code, or for points `bd09` or `gcj02`. Default: the file's, else WGS 84."""
-    band: int = Field(1, ge=1)
+    band: int = Field(default=1, ge=1)
     """The raster's band."""
     nodata: float | None = None
     """A number that means "unknown", beyond what the file declares."""
@@ -265,7 +265,8 @@ class Satellite(Service):
 
     @property
     def template(self) -> str:
-        return ESRI_TILES if self.tiles == "esri" else self.tiles or ""
+        address = ESRI_TILES if self.tiles == "esri" else (self.tiles or "").replace("{s}", "a")
+        return address if "{z}" in address else address.replace("/15/", "/{z}/")
 
     @property
     def is_esri(self) -> bool:
@@ -277,7 +278,7 @@ class Satellite(Service):
         if (self.raster is None) == (self.tiles is None):
             raise ValueError("set either `raster` or `tiles`")
         if self.tiles and not (
-            is_address(self.template) and "{x}" in self.template and "{y}" in self.template
+            is_address(self.template) and all(f"{{{axis}}}" in self.template for axis in "zxy")
         ):
             raise ValueError("set `tiles` to `esri`, or to a web address with {z}, {x} and {y}")
         if "{key}" in self.template and not self.api_key_env:

@@ -36,7 +36,7 @@ def acs(table: str) -> str:
 
 
 def _healthy_cities(path: str) -> str:
-    url = f"https://raw.githubusercontent.com/0oshowero0/HealthyCitiesDataset/main/{path}"
+    url = f"https://raw.githubusercontent.com/0oshowero0/HealthyCitiesDataset/HEAD/{path}"
     return _known(path.rpartition("/")[2], url, _HEALTHY_CITIES)
 
 

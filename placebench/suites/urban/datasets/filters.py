@@ -27,7 +27,7 @@ class Filter:
         for ours, name in self.columns.items():
             test, cells = self.where[name], rows[ours].fillna("")
             texts = pd.Series(cells.unique(), dtype="str")
-            keys = loose(texts)
+            keys = _keys(texts)
             is_wanted = ~keys.isin(_keys(test.none_of))
             if test.one_of:
                 is_wanted &= keys.isin(wanted := _keys(test.one_of))
@@ -56,5 +56,6 @@ class Filter:
         return suggest(value, {text[:60].lower() for text in self._seen[name] if text})
 
 
-def _keys(values: list[str] | None) -> pd.Series:
-    return loose(pd.Series(values or [], dtype="str"))
+def _keys(values: pd.Series | list[str] | None) -> pd.Series:
+    texts = pd.Series([] if values is None else values, dtype="str")
+    return loose(texts.str.replace(r"\s+", " ", regex=True).str.rstrip(". "))

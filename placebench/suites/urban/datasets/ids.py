@@ -13,7 +13,7 @@ USUAL_COLUMNS = (
 )
 CENSUS_PREFIX = r"^\d{3}[0-9A-Z]{4}US"
 _EXPONENT = r"\d(?:[.,]\d{1,30})?[eE]\+\d\d?"
-_GROUPED = "\\d{1,3}([, '’\xa0\u202f]\\d{3})+(\\.0+)?|\\d{1,3}(\\.\\d{3}){2,}"
+_GROUPED = "\\d{1,3}([, '’]\\d{3})+(\\.0+)?|\\d{1,3}(\\.\\d{3}){2,}"
 _KINDS = {"census tract": r"\d{10,11}", "MSOA": r"[EW]02\d{6}", "LSOA": r"[EW]01\d{6}"}
 
 
@@ -24,9 +24,15 @@ def kind_of(ids: pd.Index) -> str | None:
 
 def loose(texts: pd.Series) -> pd.Series:
     """What is left of a code without its case, its leading zeros and a spreadsheet's dressing."""
-    texts = texts.str.strip().str.lstrip("'").str.upper().str.replace(CENSUS_PREFIX, "", regex=True)
+    texts = (
+        texts.str.normalize("NFKC")
+        .str.strip()
+        .str.lstrip("'")
+        .str.upper()
+        .str.replace(CENSUS_PREFIX, "", regex=True)
+    )
     is_grouped = texts.str.fullmatch(_GROUPED)
-    texts = texts.str.replace(r"^([^.]*\d)\.0+$", r"\1", regex=True)
+    texts = texts.str.replace(r"^(?:([^.]*\d)\.00?|(\d{4,})\.0+)$", r"\1\2", regex=True)
     texts = texts.mask(is_grouped, texts.str.replace(r"\D", "", regex=True))
     return texts.str.replace(r"^0*(\d+)(?:,00?)?$", r"\1", regex=True)
 

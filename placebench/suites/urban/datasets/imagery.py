@@ -4,9 +4,10 @@ from typing import Any
 
 import pandas as pd
 
+from placebench.errors import listing
 from placebench.suites.base import Dataset, Finding, Output
 from placebench.suites.urban.datasets import pooling
-from placebench.suites.urban.datasets.album import Album
+from placebench.suites.urban.datasets.album import PENDING, Album
 from placebench.suites.urban.datasets.items import is_wanted, usable_labels
 from placebench.suites.urban.datasets.regions import read_regions
 from placebench.suites.urban.datasets.satellite import add_satellite
@@ -22,7 +23,7 @@ _REMEDIES = {
 def build_imagery(dataset: Dataset[Any]) -> Output:
     settings = dataset.settings
     if settings.combine:
-        return Output({table: pooling.pooled(dataset, table) for table in (REGION_IMAGES, IMAGERY_GAPS)})
+        return _of_members(dataset)
     album = Album(dataset.home, may_fetch=dataset.needs_images or not settings.task_files)
     regions = read_regions(dataset)
     regions = regions[is_wanted(regions.index, usable_labels(dataset))]
@@ -43,3 +44,12 @@ def build_imagery(dataset: Dataset[Any]) -> Output:
         album.output.findings.append(Finding("regions_have_pictures", message, list(lacking)))
     album.output.tables = {REGION_IMAGES: pd.DataFrame(album.rows), IMAGERY_GAPS: gaps}
     return album.output
+
+
+def _of_members(dataset: Dataset[Any]) -> Output:
+    pictures, gaps = (pooling.pooled(dataset, table) for table in (REGION_IMAGES, IMAGERY_GAPS))
+    output = Output({REGION_IMAGES: pictures, IMAGERY_GAPS: gaps})
+    waiting = gaps.loc[gaps["reason"].str.contains(PENDING), "region_id"]
+    if members := sorted({region.partition("/")[0] for region in waiting}):
+        output.unfinished = f"Some pictures {PENDING}; run `placebench build` on {listing(members)} first."
+    return output

@@ -166,7 +166,7 @@ def _correlations(dataset: Dataset[Any], labels: pd.DataFrame) -> Iterator[dict[
 
 
 def _domain(dataset: Dataset[Any], name: str) -> str:
-    members = (dataset.home.config.datasets[member] for member in dataset.settings.combine)
+    members: Iterator[Any] = (dataset.home.config.datasets[member] for member in dataset.settings.combine)
     blocks = (settings.indicators.get(name) for settings in (dataset.settings, *members))
     usual = catalogue.INDICATORS[name].domain if name in catalogue.INDICATORS else "other"
     return next((block.domain for block in blocks if block and block.domain), usual)

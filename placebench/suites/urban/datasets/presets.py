@@ -3,16 +3,24 @@
 from typing import Any
 
 from placebench.suites.urban.datasets import downloads
-from placebench.suites.urban.datasets.catalogue import INDICATORS
+from placebench.suites.urban.datasets.catalogue import ANYWHERE, INDICATORS
 from placebench.suites.urban.datasets.cities import CITIES
 
+_GLOBAL_CITIES = [
+    "new-york",
+    "san-francisco",
+    *(slug for slug, city in CITIES.items() if city.own_type == "tiles"),
+]
+"""The 13 that the paper's bias audit lists."""
 _OPEN_VIEWS = {"street_views": {"source": "mapillary"}}
 
 
 def _cities_with(task: str) -> list[str]:
-    """Those whose source downloads by itself; all that have one, where none does."""
+    """The paper's cities for a task, less those whose own table must be fetched by hand."""
+    if ANYWHERE in INDICATORS[task].recipes:
+        return _GLOBAL_CITIES
     recipes = {slug: recipe for slug, city in CITIES.items() if (recipe := city.recipe(task))}
-    return [slug for slug, recipe in recipes.items() if not recipe.is_by_hand] or list(recipes)
+    return [slug for slug, recipe in recipes.items() if not recipe.is_by_hand]
 
 
 PRESETS: dict[str, dict[str, Any]] = {

@@ -103,13 +103,7 @@ def measure_raster(path: Path, indicator: Indicator, regions: pd.DataFrame) -> M
             measured.cell = _cell_size(raster, crs)
     stats = stats.set_axis(regions.index)
     if indicator.stat != "window_mean":
-        top = np.iinfo(band.type).max if band.type.kind in "iu" and not band.nodata else np.inf
-        refuse_undeclared_nodata(
-            pd.concat([stats["min"], stats["max"]]), indicator, path.name, [top] * (top > 255)
-        )
-        if top == 255 and len(full := stats.index[stats["max"] == top]):
-            message = f"{path.name} has cells of 255; if they mean 'unknown', set `nodata: 255`."
-            measured.warn("labels_are_plausible", message, list(full))
+        _look_for_nodata(stats[["min", "max"]], band, indicator, measured)
     if indicator.stat == "sum":
         value = (stats["sum"] * scale + stats["count"] * offset).where(stats["count"] > 0)
     else:
@@ -127,10 +121,22 @@ def measure_raster(path: Path, indicator: Indicator, regions: pd.DataFrame) -> M
     return measured
 
 
+def _look_for_nodata(extremes: pd.DataFrame, band: _Band, indicator: Indicator, measured: Measured) -> None:
+    """Refuses numbers that can only be a filler, and warns of those that may be one."""
+    name = Path(band.raster.name).name
+    top = np.iinfo(band.type).max if band.type.kind in "iu" and not band.nodata else 0
+    refuse_undeclared_nodata(extremes.stack(), indicator, name, [top] if top > 255 else [])
+    for filler in () if band.nodata else (-200, -128, -99, *([255] if top == 255 else [])):
+        if len(regions := extremes.index[(extremes == filler).any(axis=1)]):
+            message = f"{name} has cells of {filler}; if they mean 'unknown', set `nodata: {filler}`."
+            measured.warn("labels_are_plausible", message, list(regions))
+
+
 def _on_grid(band: _Band, outlines: NDArray, crs: pyproj.CRS) -> NDArray:
     outlines = shapes.moved(outlines, shapes.WGS84, crs).copy()
-    if crs.is_geographic and band.raster.bounds.right > 181:  # Longitudes from 0 to 360.
-        is_west = shapely.bounds(outlines)[:, 2] <= band.raster.bounds.left
+    left, _, right, _ = band.extent()
+    if crs.is_geographic and band.is_north_up and right > 181:  # Longitudes from 0 to 360.
+        is_west = shapely.bounds(outlines)[:, 2] <= left
         outlines[is_west] = shapely.transform(outlines[is_west], lambda corners: corners + np.array([360, 0]))
     if band.is_north_up:
         return outlines

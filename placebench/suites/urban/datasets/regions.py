@@ -96,6 +96,11 @@ def _polygons(
         message = f"These features of {path.name} have no area and were left out; give each a polygon."
         numbers = [f"feature {n + 1}" for n in features.index[~is_polygon]]
         output.findings.append(Finding("regions_are_sound", message, numbers))
+    west, _, east, _ = shapely.bounds(shapely.get_parts(outlines)).T
+    if (east - west > 180).any():
+        raise InputError(
+            f"{path.name} has a polygon across the 180th meridian; split it there, or filter it out."
+        )
     features = features.assign(was_invalid=~shapely.is_valid(features.geometry.to_numpy()))
     return features.set_geometry(gpd.GeoSeries(outlines, features.index, shapes.WGS84), crs=shapes.WGS84)[
         is_polygon

@@ -27,7 +27,7 @@ from placebench.sources.provenance import Credit, record
 from placebench.sources.street import real_picture
 from placebench.sources.web import Client, Failed, Refused, public_address
 from placebench.suites.urban.datasets import tiles
-from placebench.suites.urban.datasets.album import Album, Picture
+from placebench.suites.urban.datasets.album import PENDING, Album, Picture
 from placebench.suites.urban.datasets.blocks import Satellite
 from placebench.suites.urban.datasets.files import obtain_raster
 from placebench.suites.urban.datasets.rasters import open_raster
@@ -206,10 +206,9 @@ def _from_service(album: Album, settings: Satellite, shapes: pd.Series) -> Itera
             else Credit(host, "the service's terms", settings.credit or host)
         )
         record(home, folder, public_address(template), credit)
+    causes = fetched.gone | {tile: f"it {PENDING} ({cause})" for tile, cause in fetched.failed.items()}
     for region, some in needed.items():
-        if cause := next(
-            filter(None, (fetched.failed.get(tile) or fetched.gone.get(tile) for tile in some)), None
-        ):
+        if cause := next((causes[tile] for tile in some if tile in causes), None):
             yield region, cause
         else:
             files = {tile: fetched.paths[tile] for tile in some}

@@ -1,6 +1,7 @@
 """Reads GIS files, and moves shapes between coordinate systems."""
 
 import io
+import json
 import warnings
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -65,7 +66,7 @@ def _read(path: Path, layer: str | None) -> pd.DataFrame:
     if head == b"PAR1":
         return gpd.read_parquet(path).reset_index()
     if encoding_of(head) or path.suffix.lower() in (".json", ".geojson"):  # GDAL reads UTF-8 only.
-        return _read_layer(io.BytesIO(read_text(path, MAX_GEOJSON_BYTES).strip().encode()), None)
+        return _read_geojson(path)
     source: str | Path = path
     if head == b"PK\x03\x04":
         source = _inside_zip(path)
@@ -75,6 +76,15 @@ def _read(path: Path, layer: str | None) -> pd.DataFrame:
     if not layer and len(layers) > 1:
         raise InputError(f"{path.name} has several layers; set `layer` to one of {listing(layers)}.")
     return _read_layer(source, layer or next(iter(layers), None))
+
+
+def _read_geojson(path: Path) -> pd.DataFrame:
+    text = read_text(path, MAX_GEOJSON_BYTES).strip()
+    features = _read_layer(io.BytesIO(text.encode()), None)
+    # GDAL passes over a malformed feature in silence. Counting first spares most files a second parse.
+    if text.count('"geometry"') > len(features) and len(json.loads(text).get("features", ())) > len(features):
+        raise InputError(f'{path.name} has features that cannot be read; give each `"type": "Feature"`.')
+    return features
 
 
 def _inside_zip(path: Path) -> str:

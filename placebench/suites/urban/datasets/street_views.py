@@ -27,7 +27,7 @@ from placebench.sources.street import View, ViewService
 from placebench.sources.web import Failed
 from placebench.store import Store
 from placebench.suites.urban.datasets import panoramas
-from placebench.suites.urban.datasets.album import Album, Picture
+from placebench.suites.urban.datasets.album import PENDING, Album, Picture
 from placebench.suites.urban.datasets.blocks import StreetViews
 from placebench.suites.urban.datasets.own_views import read_views
 from placebench.suites.urban.datasets.shapes import locate
@@ -76,7 +76,7 @@ def add_street_views(album: Album, settings: StreetViews, shapes: pd.Series, see
     for region in shapes.index:
         found = taken.get(region, {})
         if region in held:
-            album.gaps.append((region, "street", f"street views could not be fetched yet ({held[region]})"))
+            album.gaps.append((region, "street", f"street views {PENDING} ({held[region]})"))
         elif len(found) < settings.fewest:
             count = too_few.get(region, len(found))
             album.gaps.append((region, "street", f"too few street views: {count} of {settings.fewest}"))

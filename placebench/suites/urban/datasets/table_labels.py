@@ -66,7 +66,7 @@ def measure_through_crosswalk(
     links = links.dropna(subset="region").drop_duplicates(["key", "region"])
     values = _combined(sheet, keys[keys.isin(links["key"])], indicator, measured)["value"]
 
-    links["value"] = links["key"].map(values)
+    links["value"] = values.reindex(links["key"]).to_numpy(float)
     known = links["weight"].where(links["value"].notna(), 0).groupby(links["region"])
     labels = pd.DataFrame(
         {
@@ -123,6 +123,8 @@ def _read_links(path: Path, crosswalk: Crosswalk) -> pd.DataFrame:
     wanted = {"id": crosswalk.id or _ZIP_COLUMNS, "region_id": crosswalk.region or _TRACT_COLUMNS}
     sheet = read_table(path, {**wanted, **({"weight": crosswalk.weight} if crosswalk.weight else {})})
     sheet = sheet.only(sheet.frame[list(wanted)].notna().all(axis=1))
+    if sheet.frame.empty:
+        raise InputError(f"{path.name} has no rows with both ids; add them below the header.")
     weights = sheet.numbers("weight") if crosswalk.weight else pd.Series(1.0, sheet.frame.index)
     if not (weights >= 0).all():
         raise sheet.error((weights >= 0).idxmin(), "the weight is blank or negative; give one of 0 or more.")

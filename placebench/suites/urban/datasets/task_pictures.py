@@ -9,7 +9,7 @@ import pandas as pd
 from placebench import images
 from placebench.sources.street import place_id
 from placebench.suites.base import Dataset, Finding, Output
-from placebench.suites.urban.datasets.album import Album, Picture
+from placebench.suites.urban.datasets.album import PENDING, Album, Picture
 from placebench.suites.urban.datasets.blocks import StreetViews
 from placebench.suites.urban.datasets.satellite import ESRI_CREDIT, add_satellite
 from placebench.suites.urban.datasets.street_views import add_street_views, service_for
@@ -97,7 +97,10 @@ def _add_named_views(
         if count < min(len(names), settings.fewest if settings else len(names)) or pending.intersection(
             names
         ):
-            album.gaps.append((region, "street", f"{len(names) - count} of its {len(names)} street views"))
+            why = f", which {PENDING}" if pending.intersection(names) else ""
+            album.gaps.append(
+                (region, "street", f"{len(names) - count} of its {len(names)} street views{why}")
+            )
 
 
 def _fetch_by_id(
@@ -108,7 +111,7 @@ def _fetch_by_id(
     service = service_for(album.home, settings.model_copy(update={"source": source}))
     views = {name: view_named(name) for name in names}
     ids = {name: view_id for name, (view_id, _, _) in views.items()}
-    paths = {}
+    paths: dict[str, Path] = {}
     for _ in range(2):
         fetched = service.fetch(ids.values(), is_chosen and album.may_fetch)
         paths |= {name: fetched.paths[view_id] for name, view_id in ids.items() if view_id in fetched.paths}

@@ -40,7 +40,7 @@ def span(start: float, end: float) -> range:
 
 def tiles_over(areas: ArrayLike, zoom: int) -> dict[str, shapely.Polygon]:
     """The tiles that overlap any of the areas, by `{y}_{x}`."""
-    found = {}
+    found: dict[str, shapely.Polygon] = {}
     for area in shapely.get_parts(areas):
         west, south, east, north = area.bounds
         across, down = (n * 2**zoom for n in to_map([west, east], [north, south]))
