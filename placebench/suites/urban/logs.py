@@ -28,7 +28,7 @@ ANY_METHOD = "answer"
 
 _SCALE = re.compile(r"0\.0 ?(?:to|-|–) ?9\.9")
 # The authors' code names a file after its model, with '_' for '/', and its kind of prompt.
-_FILE_NAME = re.compile(r"(?P<model>.+)_(?P<method>simple|normalized)_response\.json")
+_FILE_NAME = re.compile(r"(?P<model>.+)_(?P<method>simple|normalized)_response.*\.(?i:json)")
 _SLASH = re.compile(r"_(?=[A-Za-z])")
 _METHODS = {"simple": "direct", "normalized": "normalized"}
 
