@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from placebench.inference.errand import POLL_S, Errand
 from placebench.inference.pace import Pace, Turn
 
-_SHARE_OF_LIMIT = 0.985
+_SHARE_OF_LIMIT = 0.99
 """Requests do not arrive quite as evenly as they leave."""
 _HEAD_START_S = 0.3
 _MEASURING_HEAD_START_S = 5.0
