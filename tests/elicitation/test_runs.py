@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from placebench import common_tables
 from placebench.chain import answering
 from placebench.chain.asking import Plan
 from placebench.chain.keys import open_trial
@@ -47,7 +48,8 @@ def open_home(make_home, candidate, judge):
 
 
 def metrics(home, protocol):
-    return chain.query(home, f"FROM metrics WHERE protocol = '{protocol}'").set_index("metric")
+    rows = home.lake.read(common_tables.METRICS)
+    return rows[rows["protocol"] == protocol].set_index("metric")
 
 
 def test_a_run_scores_the_truth_as_one_under_both_judges_and_buys_nothing_twice(open_home, candidate, judge):
@@ -62,7 +64,7 @@ def test_a_run_scores_the_truth_as_one_under_both_judges_and_buys_nothing_twice(
         assert rows.loc["avg_cost_usd", "value"] == pytest.approx(110e-6)
     levels = chain.query(home, "SELECT facet, count(DISTINCT level) FROM elicitation_breakdown GROUP BY 1")
     assert dict(levels.values) == {"dimension": 2, "criterion": 16, "difficulty": 3, "attribute": 10}
-    assert chain.query(home, "FROM elicitation_errors").empty and chain.query(home, "FROM findings").empty
+    assert chain.query(home, "FROM elicitation_errors").empty and home.lake.read(common_tables.FINDINGS).empty
 
     chain.evaluate(home, "hopeful", "asks")
     assert (candidate.count, judge.count) == (48, 48)
@@ -146,8 +148,8 @@ def test_a_broken_verdict_is_retried_and_then_unjudged_but_never_a_miss(open_hom
     paper = metrics(home, "paper").loc["di_f1"]
     assert (paper["value"], paper["n"]) == (1, 2) and "left out: 1 of 3" in paper["note"]
     assert metrics(home, "standard").loc["di_f1", "n"] == 3
-    assert [list(ids) for ids in chain.query(home, "FROM findings")["ids"]] == [["r1-d1"]]
-    assert not chain.query(home, "FROM results")["is_complete"].any()
+    assert [list(ids) for ids in home.lake.read(common_tables.FINDINGS)["ids"]] == [["r1-d1"]]
+    assert not home.lake.read(common_tables.RESULTS)["is_complete"].any()
 
 
 def test_a_judge_that_could_not_be_reached_is_asked_again_by_the_next_run(open_home, candidate, judge):
@@ -162,7 +164,7 @@ def test_a_judge_that_could_not_be_reached_is_asked_again_by_the_next_run(open_h
 def test_a_model_that_judges_itself_under_another_name_is_warned_of(open_home, candidate):
     candidate.reply = lambda got: verdict_by_name(got) if got.prompt.startswith("{") else true_reply(got)
     chain.evaluate(home := open_home(judge="alias"), "hopeful", "asks")
-    assert chain.query(home, "FROM findings")["check_name"].tolist() == ["has_independent_judge"]
+    assert home.lake.read(common_tables.FINDINGS)["check_name"].tolist() == ["has_independent_judge"]
     assert "the same model" in metrics(home, "paper").loc["di_f1", "note"]
 
 

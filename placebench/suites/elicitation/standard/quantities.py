@@ -25,7 +25,7 @@ NUMBER_WORDS = (
 
 _METRES_A_DEGREE = 111_320
 # Each kind's units, as patterns, in its base unit. Concentrations are those in water.
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "area": {
         r"km2|km\^2|sq\.? ?km|square kilomet(?:er|re)s?": 1e6,
         r"m2|m\^2|sq\.? ?m|square met(?:er|re)s?": 1,
@@ -83,7 +83,7 @@ _IN_FIGURES = {
     r"(?<!\d)(?<!\d[ -])\b(?=(?:hour(?:ly)?|day|daily|(?:week|month|quarter|year)(?:ly)?)\b)": "1 ",
 }
 _AT_MOST = re.compile(r"[<≤]|\b(?:finer|better|less|under|below|smaller|at most|up to|max|maximum)\b")
-_AT_LEAST = re.compile(r"[>≥]|\b(?:coarser|more|over|above|larger|greater|exceed\w*|at least|min|minimum)\b")
+_AT_LEAST = re.compile(r"[>≥]|\b(?:coarser|more|over|above|larger|greater|exceed\w*|at least|minimum)\b")
 
 
 class Amount(NamedTuple):
