@@ -59,7 +59,10 @@ def demo(
     """Run the built-in sample with no key, print the leaderboard and write the report."""
     from pipelines.demo import run_demo
 
-    return _finish(run_demo(home, baselines_only))
+    workflow = run_demo(home, baselines_only)
+    exit_code = _finish(workflow)
+    print(f"\nReport: {workflow.home.root / 'report.html'}")
+    return exit_code
 
 
 @app.command()
@@ -187,6 +190,54 @@ def sql(
     from placebench.querying import print_query
 
     print_query(_open(home), query, format)
+
+
+@app.command()
+def report(
+    out: Annotated[
+        Path | None, typer.Option(help="Default: report.html in the home.", dir_okay=False)
+    ] = None,
+    private: Annotated[
+        bool, typer.Option("--private", help="Leave out pictures, replies and exact coordinates.")
+    ] = False,
+    home: HomeFolder = None,
+) -> None:
+    """Write the HTML report."""
+    opened = _open(home)
+    file = (out or opened.root / "report.html").absolute()
+    _workflow(opened).launcher.report(file, private)
+    print(file)
+
+
+@app.command()
+def export(
+    out: Annotated[Path | None, typer.Option(help="Default: export/ in the home.", file_okay=False)] = None,
+    format: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="csv, parquet, markdown, latex, geojson, png or pdf; may be repeated. Default: all."
+        ),
+    ] = None,
+    view: Annotated[
+        list[str] | None,
+        typer.Option(help="May be repeated. Default: leaderboard, metrics, comparisons and results."),
+    ] = None,
+    dataset: Datasets = None,
+    model: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: all.")] = None,
+    home: HomeFolder = None,
+) -> None:
+    """Write tables, places and figures as files."""
+    from placebench.chain.keys import require_model
+    from placebench.report.export import FORMATS, Export
+
+    opened = _open(home)
+    for name in model or ():
+        require_model(opened, name)
+    keys = _keys(opened, dataset) if dataset else []
+    for path in Export(opened, out or opened.root / "export", keys, model or ()).write(
+        format or FORMATS, view or ()
+    ):
+        print(path)
 
 
 @app.command()

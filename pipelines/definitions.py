@@ -8,6 +8,7 @@ from assets.datasets import dataset_assets
 from assets.inference import answers
 from assets.listings import provider_models
 from assets.metrics import metric_assets
+from assets.report import report
 from assets.summaries import summary_assets
 from pipelines.automation import SCHEDULES, SENSORS
 from pipelines.jobs import BUILD, EVALUATE, POLL, SUMMARIZE
@@ -17,7 +18,7 @@ from resources.home import HomeResource
 
 def build_definitions(folder: Path | None = None) -> dg.Definitions:
     return dg.Definitions(
-        assets=[*dataset_assets(), answers, *metric_assets(), *summary_assets(), provider_models],
+        assets=[*dataset_assets(), answers, *metric_assets(), *summary_assets(), report, provider_models],
         jobs=[BUILD, EVALUATE, SUMMARIZE, POLL],
         sensors=SENSORS,
         schedules=SCHEDULES,

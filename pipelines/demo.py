@@ -5,6 +5,7 @@ import logging
 import os
 from pathlib import Path
 
+from assets.report import REPORT_NAME
 from pipelines.workflows import Workflow
 from placebench.chain.answering import why_not
 from placebench.chain.keys import dataset_keys, open_trial
@@ -28,7 +29,7 @@ def run_demo(folder: Path | None, baselines_only: bool) -> Workflow:
         if model != DEMO_MODEL or (not baselines_only and _is_local_model_ready(home)):
             log.info("Running %s.", model)
             workflow.evaluate(model, [key for key in keys if not why_not(open_trial(home, model, key))])
-    workflow.summarize()
+    workflow.launcher.report(root / REPORT_NAME, is_private=False)
     return workflow
 
 

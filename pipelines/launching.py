@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import dagster as dg
@@ -42,6 +43,9 @@ class Launcher:
 
     def summarize(self) -> None:
         self._launch(SUMMARIZE.name, None, {}, [analysis.name for analysis in all_analyses()])
+
+    def report(self, out: Path, is_private: bool) -> None:
+        self._launch(SUMMARIZE.name, None, {"report": {"out": str(out), "private": is_private}})
 
     def _launch(
         self, job: str, partition: str | None, options: dict[str, dict[str, Any]], assets: Sequence[str] = ()

@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError, ValidationInfo, field_validator, mo
 
 from placebench.documents import explain, read_document
 from placebench.errors import ConfigError, InputError, suggest
-from placebench.settings import Automation, Cluster, DatasetSettings, ModelSettings, Settings
+from placebench.settings import Automation, Cluster, DatasetSettings, ModelSettings, Report, Settings
 from placebench.suites import all_suites
 
 MODEL_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,99}")
@@ -28,10 +28,12 @@ class Config(Settings):
     """Datasets by name: as for models, without '.'."""
     automation: Automation = Field(default_factory=Automation)
     """What the daemon may do unasked."""
+    report: Report = Field(default_factory=Report)
+    """The HTML report."""
     cluster: Cluster | None = None
     """Workers, with the lake on S3. Default: this machine alone."""
 
-    @field_validator("models", "automation", mode="before")
+    @field_validator("models", "automation", "report", mode="before")
     @classmethod
     def _allow_empty_heading(cls, block: Any) -> Any:
         return {} if block is None else block

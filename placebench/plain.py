@@ -6,6 +6,12 @@ from collections.abc import Iterable
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "#$%&_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[]*"}  # After a line break, they would be its options.
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -61,3 +67,14 @@ def markdown_table(
 
 def _escaped(mark: re.Match[str]) -> str:
     return {"<": "&lt;", ">": "&gt;", "&": "&amp;"}.get(mark[0], f"\\{mark[0]}")
+
+
+def latex_table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    """A `tabular` that needs no package. Every special character is escaped, so a reply runs no command."""
+
+    def line(values: Iterable[object]) -> str:
+        return " & ".join(cell(value).translate(_LATEX) for value in values) + " \\\\\n"
+
+    names = list(columns)
+    head = f"\\begin{{tabular}}{{{'l' * len(names)}}}\n"
+    return "\\hline\n".join([head, line(names), "".join(map(line, rows)), "\\end{tabular}\n"])

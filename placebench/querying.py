@@ -6,7 +6,8 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from typing import Any
+from functools import partial
+from typing import Any, TextIO
 
 import duckdb
 
@@ -27,7 +28,9 @@ def print_query(home: Home, query: str, form: str) -> None:
             if cursor is None or cursor.description is None:
                 raise ConfigError("The query is empty; try `show tables`.")
             columns = [column[0] for column in cursor.description]
-            {"table": print_table, "csv": _print_csv, "json": _print_json}[form](columns, _rows(cursor))
+            {"table": print_table, "csv": partial(write_csv, sys.stdout), "json": _print_json}[form](
+                columns, fetch_rows(cursor)
+            )
         except duckdb.Error as error:
             cause = " ".join(str(error).partition("\n\nLINE")[0].split())
             raise ConfigError(
@@ -49,14 +52,14 @@ def print_table(columns: Sequence[str], rows: Iterable[Row]) -> None:
         print("  ".join(padded).rstrip())
 
 
-def _rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Row]:
+def fetch_rows(cursor: duckdb.DuckDBPyConnection) -> Iterator[Row]:
     while rows := cursor.fetchmany(10_000):
         yield from rows
 
 
-def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    shown = for_terminal if sys.stdout.isatty() else str
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    shown = for_terminal if file.isatty() else str
+    writer = csv.writer(file, lineterminator="\n" if file is sys.stdout else "\r\n")
     writer.writerow(map(for_spreadsheet, columns))
     for row in rows:
         writer.writerow(shown(for_spreadsheet(value)) if isinstance(value, str) else value for value in row)
@@ -65,9 +68,13 @@ def _print_csv(columns: Sequence[str], rows: Iterable[Row]) -> None:
 def _print_json(columns: Sequence[str], rows: Iterable[Row]) -> None:
     print("[", end="")
     for number, row in enumerate(rows):
-        text = json.dumps(_plain(dict(zip(columns, row, strict=True))), default=str)
+        text = to_json(dict(zip(columns, row, strict=True)))
         print(",\n" if number else "", text, sep="", end="")
     print("]")
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(_plain(value), default=str)
 
 
 def _plain(value: Any) -> Any:

@@ -183,6 +183,13 @@ class Automation(Settings):
         return self
 
 
+class Report(Settings):
+    """The HTML report."""
+
+    private: bool = False
+    """Leave out pictures, replies, item ids and exact coordinates, also when the report refreshes itself."""
+
+
 class Cluster(Settings):
     """Runs past one machine. Redis and Postgres are named in the environment, since addresses hold keys."""
 

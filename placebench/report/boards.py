@@ -1,0 +1,127 @@
+"""A dataset's leaderboard, under one protocol."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from placebench.plain import figure, money
+from placebench.report import charts
+from placebench.report.parts import Column, Figure, Scope, Section
+
+PROTOCOLS = ("standard", "paper")
+
+_STANDINGS = """
+SELECT board.*, results.n_requests, results.n_received, results.n_items
+FROM leaderboard AS board JOIN results USING (model, dataset)
+WHERE task = 'all' ORDER BY suite, dataset, rank NULLS LAST, value DESC NULLS LAST, model
+"""
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = "–"
+    interval: str = ""
+    value: float | None = None
+    hint: str = ""
+    bar: tuple[float, float, float] | None = None
+    """Where the interval starts, the value lies and the interval ends, in percent of the column's range."""
+
+
+@dataclass(frozen=True)
+class Line:
+    model: str
+    rank: str
+    flags: list[str]
+    note: str
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class Board:
+    protocol: str
+    headings: list[str]
+    lines: list[Line]
+
+
+def read_standings(connection: Any) -> pd.DataFrame:
+    return (
+        connection.sql(_STANDINGS)
+        .df()
+        .fillna({"note": "", "caveat": "", "prompt_style": "", "is_stale": False})
+    )
+
+
+def board(scope: Scope, section: Section, standings: pd.DataFrame, protocol: str) -> Board:
+    rows = scope.query(
+        """SELECT metrics.*, CASE WHEN task <> 'all' AND protocol = 'standard' THEN rank END AS rank
+        FROM metrics LEFT JOIN lake.ranks USING (model, dataset, task)
+        WHERE dataset = $key AND protocol = $protocol ORDER BY task""",
+        protocol=protocol,
+    ).fillna({"note": ""})
+    main, scored = standings["metric"].iloc[0], rows.dropna(subset="value")
+    columns = {("all", main): section.columns.get(main, Column(main))}
+    columns |= {
+        (task, main): Column(task.replace("_", " ")) for task in rows["task"].unique() if task != "all"
+    }
+    present = set(scored["metric"][scored["task"] == "all"])
+    columns |= {("all", metric): column for metric, column in section.columns.items() if metric in present}
+    found = {(row.model, row.task, row.metric): row for row in rows.itertuples()}
+    ends = scored.query("task == 'all' and metric == @main")[["value", "ci_low", "ci_high"]]
+    span = max(min(ends.min(axis=None), 0), -1), max(ends.max(axis=None), 0.01)
+    is_tied = standings["rank"].duplicated(keep=False)
+
+    def line(entry: Any, tied: bool) -> Line:
+        cells = [
+            _cell(found.get((entry.model, *place)), column, span if place == ("all", main) else None)
+            for place, column in columns.items()
+        ]
+        cost = Cell(money(entry.cost_usd), value=None if pd.isna(entry.cost_usd) else entry.cost_usd)
+        rank = "" if pd.isna(entry.rank) or protocol != "standard" else f"{'=' * tied}{entry.rank:.0f}"
+        return Line(entry.model, rank, flags(entry), entry.note, [*cells, cost])
+
+    lines = list(map(line, standings.itertuples(), is_tied))
+    if protocol != "standard":
+        lines = sorted(lines, key=lambda own: (own.cells[0].value is None, -(own.cells[0].value or 0)))
+    headings = [*(column.label for column in columns.values()), "Total cost"]
+    return Board(protocol, headings, lines if len(rows) else [])
+
+
+def flags(entry: Any) -> list[str]:
+    marks = {
+        entry.source: entry.source != "live",
+        "short prompt": entry.prompt_style == "short",
+        f"incomplete: {entry.n_received:,} of {entry.n_requests:,}": not entry.is_complete,
+        "stale": entry.is_stale,
+    }
+    return [text for text, applies in marks.items() if applies]
+
+
+def leaderboard_figure(section: Section, standings: pd.DataFrame) -> Figure:
+    """The page has the table instead; this is for exports and previews."""
+    metric = standings["metric"].iloc[0]
+    label = section.columns.get(metric, Column(metric)).label
+    names = [
+        entry.model + "".join(f" ({flag.partition(':')[0]})" for flag in flags(entry) if flag != "imported")
+        for entry in standings.itertuples()
+    ]
+    rows = standings.assign(name=names)[["name", "value", "ci_low", "ci_high", "n"]]
+    chart = charts.intervals("name", charts.number("value", label))
+    chart["encoding"]["y"]["axis"] = {"labelLimit": 400}
+    return Figure("leaderboard", "Leaderboard", "Standard protocol, with 95% intervals.", chart, rows)
+
+
+def _cell(row: Any, column: Column, span: tuple[float, float] | None) -> Cell:
+    if row is None or pd.isna(row.value):
+        return Cell(hint=row.note if row else "")
+    write = {"number": figure, "money": money, "share": lambda share: f"{share:.1%}"}[column.form]
+    ends = (row.value, row.value) if pd.isna(row.ci_low) else (row.ci_low, row.ci_high)
+    interval = "" if pd.isna(row.ci_low) else " to ".join(write(end).rstrip("%") for end in ends)
+    bar = None
+    if span:
+        low, middle, high = (
+            100 * min(max((x - span[0]) / (span[1] - span[0]), 0), 1) for x in sorted([*ends, row.value])
+        )
+        bar = low, middle, high
+    rank = "" if pd.isna(row.rank) else f" Rank {row.rank:.0f}."
+    return Cell(write(row.value), interval, row.value, f"n = {row.n:,}.{rank} {row.note}".strip(), bar)

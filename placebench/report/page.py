@@ -1,0 +1,103 @@
+"""Writes the report: one HTML file that holds its own scripts, styles and pictures."""
+
+import json
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+import vl_convert
+
+from placebench import catalog
+from placebench.home import Home
+from placebench.report import browser, charts, outlines
+from placebench.report.boards import PROTOCOLS, board
+from placebench.report.panels import Panel, read_panels
+from placebench.report.parts import Figure
+from placebench.sources.provenance import credits
+from placebench.store import Store
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_PROVENANCE = """
+SELECT dataset, model, source,
+    coalesce(nullif(array_to_string(model_versions, ', '), ''), model_id, '') AS version,
+    concat_ws(' ', prompt_style, prompt_hash[:10]) AS prompt,
+    coalesce(dataset_hash[:10], '') AS data,
+    concat_ws(' to ', first_answered_at::DATE, nullif(last_answered_at::DATE, first_answered_at::DATE))
+FROM results WHERE n_received > 0 ORDER BY dataset, model
+"""
+
+
+def write_report(home: Home, out: Path, is_private: bool) -> None:
+    with catalog.connect(home.lake) as connection:
+        panels = read_panels(connection, is_private)
+        shown = [_shown(home, panel, 1 / len(panels)) for panel in panels]
+        provenance = connection.sql(_PROVENANCE).fetchall()
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    page = templates.get_template("report.html").render(
+        panels=shown,
+        sections={panel.suite: panel.section for panel in panels},
+        data={
+            "panels": {own["key"]: own["data"] for own in shown},
+            "land": list(outlines.countries().values()) if panels else [],
+            "theme": charts.THEME,
+        },
+        models={
+            model for panel in panels for model in panel.standings.query("source != 'baseline'")["model"]
+        },
+        provenance=provenance,
+        credits=credits(home),
+        is_private=is_private,
+        made_on=f"{datetime.now(UTC):%Y-%m-%d}",
+        version=version("placebench"),
+        vega=vl_convert.javascript_bundle(),  # type: ignore[call-arg]
+    )
+    Store.local(out.parent).write(out.name, page.encode(errors="replace"))
+
+
+def _shown(home: Home, panel: Panel, share: float) -> dict[str, Any]:
+    boards = [board(panel.scope, panel.section, panel.standings, protocol) for protocol in PROTOCOLS]
+    figures = list(panel.section.figures(panel.scope))
+    answers = browser.sample_answers(panel.scope, panel.section, home.lake.images, share)
+    return {
+        "suite": panel.suite,
+        "key": panel.scope.key,
+        "caveat": panel.caveat,
+        "n_items": panel.standings["n_items"].max(),
+        "boards": boards,
+        "figures": figures,
+        "n_answered": answers.total,
+        "n_browsed": answers.rows["item_id"].nunique(),
+        "data": {
+            "models": panel.scope.models,
+            "figures": {figure.name: _figure(figure) for figure in figures if len(figure.rows)},
+            "answers": _packed(answers.rows),
+            "pictures": answers.pictures,
+        },
+    }
+
+
+def _figure(figure: Figure) -> dict[str, Any]:
+    return {
+        "spec": figure.spec,
+        "rows": _packed(figure.rows),
+        "choose": figure.choose,
+        "shapes": figure.shapes,
+    }
+
+
+def _packed(rows: pd.DataFrame) -> dict[str, Any]:
+    """By column, with each text that repeats written once."""
+    packed = {}
+    for name, values in rows.items():
+        if pd.api.types.is_numeric_dtype(values):
+            packed[str(name)] = {"at": json.loads(values.to_json(orient="values", double_precision=6))}
+        else:
+            codes, texts = values.factorize()
+            packed[str(name)] = {"at": codes.tolist(), "texts": texts.tolist()}
+    return packed

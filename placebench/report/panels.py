@@ -1,0 +1,41 @@
+"""Gathers each scored dataset for the report and the exports."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from duckdb import DuckDBPyConnection
+
+from placebench.report.boards import read_standings
+from placebench.report.parts import Scope, Section, section_of
+
+MOST_FIGURE_ROWS = 20_000
+"""For one kind of figure, over all datasets."""
+
+# The papers' order; any other suite follows.
+_FIRST = ["geolocation", "urban", "elicitation"]
+
+
+@dataclass(frozen=True)
+class Panel:
+    suite: str
+    section: Section
+    scope: Scope
+    standings: pd.DataFrame
+
+    @property
+    def caveat(self) -> str:
+        return self.standings["caveat"].iloc[0]
+
+
+def read_panels(connection: DuckDBPyConnection, is_private: bool) -> list[Panel]:
+    groups = read_standings(connection).groupby(["suite", "dataset"])
+    panels = [
+        Panel(
+            suite,
+            section_of(suite),
+            Scope(connection, key, standings["model"].tolist(), MOST_FIGURE_ROWS // len(groups), is_private),
+            standings,
+        )
+        for (suite, key), standings in groups
+    ]
+    return sorted(panels, key=lambda panel: [*_FIRST, panel.suite].index(panel.suite))

@@ -1,0 +1,58 @@
+"""The geolocation section of the report."""
+
+from placebench.report.parts import Column, Section
+from placebench.suites.geolocation.figures import figures
+
+# A private report keeps whole degrees, about 100 km, and no distance that would give the rest away.
+_ANSWERS = """
+SELECT guess.model, item_id, truth.country AS place, truth.image_id,
+    concat_ws(', ', truth.attributes ->> 'credit', truth.attributes ->> 'licence') AS credit,
+    format('{} ({}, {})', concat_ws(', ', truth.city, truth.state, truth.country),
+        round(truth.lat, digits), round(truth.lon, digits)) AS truth,
+    concat_ws(' ', nullif(concat_ws(', ', guess.city, guess.state, guess.country), ''),
+        '(' || round(guess.lat, digits) || ', ' || round(guess.lon, digits) || ')') AS answer,
+    concat_ws('; ',
+        CASE WHEN guess.status <> 'ok' THEN guess.status WHEN guess.lat IS NULL THEN 'no location'
+            WHEN $is_private AND distance_km < 100 THEN 'under 100 km off'
+            WHEN $is_private THEN format('about {:,.0f} km off', round(distance_km, -2))
+            ELSE format('{:,.1f} km off', distance_km) END,
+        CASE WHEN is_geocoded THEN 'placed by its city' END,
+        'city ' || if(is_city_correct, 'right', 'wrong') || ' (' || nullif(city_match, 'no label') || ')',
+        CASE is_country_correct WHEN true THEN 'country right' WHEN false THEN 'country wrong' END
+    ) AS verdict,
+    CASE WHEN NOT is_identified THEN 'miss' WHEN is_city_correct OR distance_km <= 25 THEN 'right'
+        WHEN is_country_correct THEN 'partly' ELSE 'wrong' END AS outcome,
+    reply.text AS reply
+FROM geolocation_predictions AS guess
+JOIN geolocation_items AS truth USING (dataset, item_id)
+JOIN answers AS reply USING (model, dataset, item_id), (SELECT if($is_private, 0, 4) AS digits)
+WHERE dataset = $key AND item_id IN (SELECT unnest($items))
+"""
+_PLACES = """
+SELECT 'truth' AS kind, NULL AS model, dataset, item_id, city, state, country,
+    json_object('type', 'Point', 'coordinates', [lon, lat]) AS geometry
+FROM geolocation_items
+UNION ALL BY NAME
+SELECT 'guess' AS kind, model, dataset, item_id, city, state, country, distance_km, is_city_correct,
+    is_country_correct, json_object('type', 'Point', 'coordinates', [lon, lat]) AS geometry
+FROM geolocation_predictions WHERE lat IS NOT NULL
+"""
+
+SECTION = Section(
+    "Geolocation",
+    "Where was this photo taken?",
+    {
+        "geoscore": Column("Geoscore"),
+        "city_accuracy": Column("City", "share"),
+        "state_accuracy": Column("State", "share"),
+        "country_accuracy": Column("Country", "share"),
+        "acc_25km": Column("Within 25 km", "share"),
+        "median_distance_km": Column("Median error, km"),
+        "identification_rate": Column("Answered", "share"),
+    },
+    "Geoscore is 5,000 for an exact guess, and halves every 1,035 km.",
+    figures,
+    _ANSWERS,
+    _PLACES,
+    "Geolocation follows IMAGEO-Bench (Li et al., 2025).",
+)

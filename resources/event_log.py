@@ -1,0 +1,22 @@
+"""Dagster's run history in SQLite, as the command line writes it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy
+from dagster._core.storage.event_log import ConsolidatedSqliteEventLogStorage
+
+
+class QuickEventLog(ConsolidatedSqliteEventLogStorage):
+    """Dagster opens the database and compiles its SQL anew for every event, which is most of a small run."""
+
+    @cached_property
+    def _engine(self) -> sqlalchemy.Engine:
+        return sqlalchemy.create_engine(self._conn_string, connect_args={"timeout": 60})
+
+    @contextmanager
+    def _connect(self) -> Iterator[Any]:
+        with self._engine.begin() as connection:
+            yield connection
