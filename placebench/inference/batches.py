@@ -64,8 +64,8 @@ class BatchBook:
             batch = self._known[label]
         elif intent := self._read(label, _INTENT):
             given = {name: intent[name] for name in _INTENDED}
-            batch = Batch(
-                **given | {"keys": frozenset(intent["keys"]), "ceilings": tuple(intent["ceilings"])}
+            batch = replace(
+                Batch(**given), keys=frozenset(intent["keys"]), ceilings=tuple(intent["ceilings"])
             )
         else:
             log.warning("%s is damaged; its requests will be asked again.", self.store.path(label))

@@ -1,6 +1,9 @@
 """The one door to paid answers: recall them, quote them, or buy those that the journal lacks."""
 
 import contextlib
+import ctypes
+import logging
+import sys
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -25,6 +28,8 @@ from placebench.progress import progress
 from placebench.providers import facts, open_provider, prices
 from placebench.providers.base import BatchProvider, Provider
 
+log = logging.getLogger(__name__)
+
 
 class Desk:
     """One model's requests for one dataset. Its methods block, and work inside a running event loop too."""
@@ -36,6 +41,7 @@ class Desk:
         self._tariff = Tariff(self._model)
         self._experience = Experience()
         self._stop: Stop | None = None
+        self._has_checked_key = False
         self._pending: set[str] = set()
         self._unsaved: dict[str, Record] = {}
         self._sizes: dict[str, list[tuple[int, int]]] = {}
@@ -43,7 +49,7 @@ class Desk:
     @property
     def stopped(self) -> str | None:
         """Why buying stopped early."""
-        return self._stop and self._stop.reason
+        return self._stop.reason if self._stop else None
 
     @property
     def is_fatal(self) -> bool:
@@ -63,12 +69,15 @@ class Desk:
         """What buying would take. Needs no key or network."""
         orders = self._orders(requests)
         batched = self._look_up()
-        return [
+        quotes = [
             Quote(order.key, True, 0, 0, 0.0)
             if order.key in batched or self._shelf.has_received(order.key)
             else self._estimate(order, spending)
             for order in orders
         ]
+        if not all(quote.is_held for quote in quotes):
+            self._warn_of_missing_key()
+        return quotes
 
     def buy(self, requests: Sequence[Request], spending: Spending) -> list[Reply]:
         """Collect finished batches, and ask for what is still lacking. A bad item is an `error` reply."""
@@ -130,6 +139,14 @@ class Desk:
         cost_usd = prices.estimate_usd(self._model, read, written, spending.is_batch)
         return Quote(order.key, False, read, written, cost_usd)
 
+    def _warn_of_missing_key(self) -> None:
+        if not self._has_checked_key:
+            self._has_checked_key = True
+            try:
+                facts.api_key(self._home, self._model)
+            except ConfigError as error:
+                log.warning("%s", error)
+
     def _size_of(self, image_id: str) -> list[tuple[int, int]]:
         from placebench.images import load
 
@@ -154,6 +171,7 @@ class Desk:
                 run_to_end(self._work(errand, orders, batches), lambda: errand.halt("Interrupted."))
             finally:
                 self._stop = errand.stop or self._stop
+        _give_back_memory()
 
     async def _work(self, errand: Errand, orders: list[Order], batches: list[Batch]) -> None:
         async with contextlib.AsyncExitStack() as stack:
@@ -191,6 +209,12 @@ class Desk:
                 else "could be saved nowhere, and will be asked again"
             )
             errand.stop = Stop(f"{errand.stop.reason} {len(scribe.unsaved):,} replies {fate}.", True)
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what the buying thread has freed, where the scoring that follows cannot use it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def check_spending(home: Home, model_name: str, spending: Spending) -> None:

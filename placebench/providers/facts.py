@@ -97,11 +97,6 @@ def image_limit(model: ModelSettings) -> int | None:
     return model.max_images or (APIS[model.provider].most_images if model.provider in APIS else None)
 
 
-def request_byte_limit(model: ModelSettings) -> int | None:
-    """Most bytes in one request as sent. Providers keep to it themselves."""
-    return APIS[model.provider].most_bytes if model.provider in APIS else None
-
-
 def concurrency(model: ModelSettings) -> int:
     return model.concurrency or (8 if model.provider == "transformers" else 16)
 

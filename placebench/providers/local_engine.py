@@ -40,7 +40,7 @@ def load_engine(home: Home, model: ModelSettings) -> "Engine":
             facts.revision(home, model),
             device,
             str(model.params.get("dtype") or _fastest_dtype(device)),
-            model.params.get("revision"),
+            str(model.params.get("revision") or "main"),
             model.params.get("trust_remote_code") is True,
         )
 
@@ -49,7 +49,7 @@ def _fastest_dtype(device: str) -> str:
     if device != "cpu":
         return "auto"
     # Without hardware support, bfloat16 is emulated and several times slower.
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, bool] = getattr(torch.cpu, "get_capabilities", dict)()
     return "bfloat16" if capabilities.get("avx512_bf16") or capabilities.get("amx_bf16") else "float32"
 
 
@@ -60,15 +60,15 @@ def _load(
     content_hash: str | None,
     device: str,
     dtype: str,
-    revision: Any,
+    revision: str,
     is_trusted: bool,
 ) -> "Engine":
     log.info("Loading %s on %s.", Path(source).name, device)
     if not sys.stderr.isatty():
         transformers.logging.disable_progress_bar()
-    given = {"revision": str(revision or "main"), "trust_remote_code": is_trusted}
+    given = {"revision": revision, "trust_remote_code": is_trusted}
     base, base_given = source, given
-    if adapter_file := transformers.utils.find_adapter_config_file(source, revision=given["revision"]):
+    if adapter_file := transformers.utils.find_adapter_config_file(source, revision=revision):
         adapter = checkpoints.read_adapter(Path(adapter_file))
         name = adapter["base_model_name_or_path"]
         base = str(checkpoints.folder_of(root, name) or name)
@@ -82,7 +82,7 @@ def _load(
     if missing := sorted(report["missing_keys"]):
         raise ValueError(f"its files lack {len(missing)} weights, such as {missing[0]}")
     if adapter_file:
-        _adapt(network, source, str(given["revision"]))
+        _adapt(network, source, revision)
     # Training may have changed the chat template, and then saved it beside the adapter.
     has_own = Path(source, "tokenizer_config.json").is_file() and (
         not sees or any(Path(source).glob("*processor_config.json"))
@@ -92,7 +92,7 @@ def _load(
     if content_hash:
         return Engine(network.eval(), processor, f"local@{content_hash[:12]}")
     # The Hub's cache names each folder after its commit.
-    cached = adapter_file or transformers.utils.cached_file(source, "config.json", revision=given["revision"])
+    cached = adapter_file or transformers.utils.cached_file(source, "config.json", revision=revision)
     return Engine(network.eval(), processor, f"{source}@{Path(cached).parent.name[:12]}")
 
 

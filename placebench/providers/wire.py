@@ -15,7 +15,8 @@ Json = dict[str, Any]
 
 def encode(body: Any) -> bytes:
     try:
-        return orjson.dumps(body)
+        # Copied, since orjson's result keeps a buffer of many times its length: 4 MB for a 200 KB photo.
+        return bytes(memoryview(orjson.dumps(body)))
     except TypeError:  # Half of a surrogate pair, as a model's cut-off emoji leaves in a judge's prompt.
         return json.dumps(body, ensure_ascii=False).encode(errors="replace")
 

@@ -99,6 +99,11 @@ def test_a_quote_leaves_out_what_the_journal_holds_and_counts_images(server, hom
     assert Desk(home, "m", "d").quote([plain], Spending(is_batch=True))[0].cost_usd == pytest.approx(0.000604)
 
 
+def test_a_quote_needs_no_key_but_says_that_it_is_missing(home_with, caplog):
+    assert len(Desk(home_with(api_key_env="NOT_SET_ANYWHERE"), "m", "d").quote(questions(2), Spending())) == 2
+    assert caplog.text.count("set NOT_SET_ANYWHERE") == 1
+
+
 def test_purchases_count_each_paid_reply_once_though_a_segment_was_copied(server, home_with):
     server.reply = lambda got: Failure(400) if got.prompt == "q0" else "fine"
     home = home_with(**CENT_A_REPLY)
