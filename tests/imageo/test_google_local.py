@@ -58,6 +58,7 @@ def test_addresses_give_the_published_cities_and_the_22_states_that_the_authors_
     [
         ("A, B Inc., 150 Woodstock Ave, Rutland, VT 05701", ("Rutland", "VT")),
         ("A, B Inc., 22 State St, St Albans City, VT 05602-1234, United States", ("St Albans City", "VT")),
+        ("A, B Inc., 1 Main St,\xa0Stowe,\xa0VT\xa005672", ("Stowe", "VT")),
         ("A, B Inc., Barnard, Vermont", ("Barnard", "VT")),
         ("1600 Pennsylvania Ave NW, Washington, DC 20500", ("Washington", "DC")),
         ("A, B Inc., Vermont 05346", None),
@@ -72,7 +73,7 @@ def test_an_address_needs_a_town_and_a_state(address, expected):
 @given(st.text(min_size=1), st.text())
 def test_no_name_or_junk_upsets_the_address(name, junk):
     assert parse_address(f"{name}, 1 Main St, Rutland, VT 05701", name) == ("Rutland", "VT")
-    assert (found := parse_address(junk, name)) is None or found.city in junk
+    assert (found := parse_address(junk, name)) is None or found.city in " ".join(junk.split())
 
 
 def test_every_dropped_business_has_a_reason(upc, tmp_path):
@@ -84,7 +85,7 @@ def test_every_dropped_business_has_a_reason(upc, tmp_path):
         {"address": "Shop 3, 1 Main St, Hanover, NH 03755"},
         {"latitude": None},
         {},
-        {"category": ["Cafe", "Museum", "Bar"]},
+        {"category": ["Cafe", "Museum ", "Bar"], "latitude": "43.6"},
         {},
     ]
     rows = [business(number, **fault) for number, fault in enumerate(faults)]

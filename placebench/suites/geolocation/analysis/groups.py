@@ -73,8 +73,8 @@ def _breakdowns(
     yield "country", codes, {code: country.name for code, country in countries.items()}
 
     in_us = items["state_code"].where(codes == "US")
-    states = {code: found for code in in_us.dropna().unique() if (found := gazetteer.find_state(code, "US"))}
-    yield "us_state", in_us, {code: state.name for code, state in states.items()}
+    states = {code: state for code in in_us.dropna().unique() if (state := gazetteer.find_state(code, "US"))}
+    yield "us_state", in_us, {code: named.name for code, named in states.items()}
 
     yield "continent", items["continent"], {}
     sides = {code: "Global North" if c.is_global_north else "Global South" for code, c in countries.items()}

@@ -34,4 +34,4 @@ def on_front(costs: pd.Series, values: pd.Series) -> np.ndarray:
     cost, value = np.asarray(costs), np.asarray(values)
     is_no_worse = (cost <= cost[:, None]) & (value >= value[:, None])
     is_better = (cost < cost[:, None]) | (value > value[:, None])
-    return ~(is_no_worse & is_better).any(axis=1)
+    return np.logical_not((is_no_worse & is_better).any(axis=1))

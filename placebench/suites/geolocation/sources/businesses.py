@@ -50,12 +50,13 @@ class Address(NamedTuple):
 
 def category_of(listed: Iterable[object]) -> str | None:
     """The first of a business's categories that is among the 17, so that no business is drawn twice."""
-    return next((name for name in (str(name).lower() for name in listed) if name in CATEGORIES), None)
+    return next((name for name in (str(name).strip().lower() for name in listed) if name in CATEGORIES), None)
 
 
 def parse_address(address: str, name: str = "") -> Address | None:
     """From `Name, 150 Woodstock Ave, Rutland, VT 05701`; None unless it names both a town and a US state."""
-    parts = [part.strip() for part in _COUNTRY.sub("", address.removeprefix(f"{name}, ")).split(",")]
+    plain = " ".join(address.removeprefix(f"{name}, ").split())
+    parts = [part.strip() for part in _COUNTRY.sub("", plain).split(",")]
     if len(parts) < 2 or not (last := _STATE_AND_ZIP.fullmatch(parts[-1][:60])):
         return None
     state, city = gazetteer.find_state(last[1], "US"), parts[-2]

@@ -128,7 +128,8 @@ def _eligible(
         is_repeat = gmap_id in seen
         seen.add(gmap_id)
         name, written = str(business.get("name") or ""), str(business.get("address") or "")
-        listed, lat, lon = business.get("category"), business.get("latitude"), business.get("longitude")
+        listed = business.get("category")
+        lat, lon = _degrees(business.get("latitude")), _degrees(business.get("longitude"))
         if is_repeat:
             funnel.drop(item_id, "distinct", "an earlier record has this gmap_id")
         elif not (category := category_of(listed if isinstance(listed, list) else [listed])):
@@ -137,7 +138,7 @@ def _eligible(
             funnel.drop(item_id, "place", "its address lacks a town or a state" if written else "no address")
         elif address.state != state:
             funnel.drop(item_id, "place", f"its address is in {address.state}, not {state}")
-        elif not (_is_within(lat, 90) and _is_within(lon, 180)):
+        elif not (abs(lat) <= 90 and abs(lon) <= 180):
             funnel.drop(item_id, "place", "no possible coordinates")
         elif gmap_id not in links:
             funnel.drop(item_id, "photo_link", "no review has a photo")
@@ -151,8 +152,11 @@ def _eligible(
         )
 
 
-def _is_within(degrees: object, limit: int) -> bool:
-    return isinstance(degrees, int | float) and abs(degrees) <= limit
+def _degrees(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return float("nan")
 
 
 def _draw(eligible: Iterator[Row], settings: GoogleLocal, funnel: Funnel) -> list[Row]:

@@ -83,7 +83,8 @@ def _photos(dataset: Dataset[Any], links: pd.Series, output: Output) -> Fetched[
 
 
 def _from_folders(folders: list[Path], item_ids: pd.Index) -> Fetched[str]:
-    rows, paths = pd.DataFrame({"item_id": item_ids, "file": None}), {}
+    rows = pd.DataFrame({"item_id": item_ids, "file": None})
+    paths: dict[str, Path] = {}
     for folder in folders:
         paths |= {name: path for name, path in zip(item_ids, locate(rows, folder, True), strict=True) if path}
     return Fetched(paths, {name: "no one image file has its name" for name in item_ids if name not in paths})

@@ -41,9 +41,9 @@ class GoogleLocal(Settings):
 class StreetService(Settings):
     """How to reach Mapillary or KartaView."""
 
-    base_url: str | None = Field(None, pattern=r"^https?://")
+    base_url: str | None = Field(default=None, pattern=r"^https?://")
     """Default: the service's own address."""
-    rpm: float | None = Field(None, gt=0)
+    rpm: float | None = Field(default=None, gt=0)
     """Requests a minute. Default: 6,000 for Mapillary and 300 for KartaView."""
 
 

@@ -16,7 +16,7 @@ STAGES = {
     "sample": "it is drawn",
     "exclusion": "it is not on the exclusion list",
     "photo": "its photo is there",
-    "screen": "the screening model did not flag it",
+    "screen": "no screening model has flagged it",
 }
 """In order. A builder uses some of them."""
 
