@@ -1,7 +1,7 @@
 """Labels from located rows, such as crimes or sales. A table of any length is read in pieces."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from placebench.errors import InputError
 from placebench.suites.urban.datasets import datums, shapes
 from placebench.suites.urban.datasets.blocks import Indicator
+from placebench.suites.urban.datasets.clean_tables import NotClean, scan_clean
 from placebench.suites.urban.datasets.filters import Filter
 from placebench.suites.urban.datasets.ids import fold_name
 from placebench.suites.urban.datasets.measured import Measured, without_nodata
@@ -22,16 +23,24 @@ LAT_COLUMNS = ("lat", "latitude", "y", "northing")
 LON_COLUMNS = ("lon", "longitude", "lng", "long", "x", "easting")
 _GIS_SUFFIXES = (".geojson", ".shp", ".gpkg", ".zip", ".fgb", ".geoparquet")
 
+Scan = Callable[..., Iterator[Sheet]]
 Piece = tuple[Sheet, NDArray, NDArray]
 """Rows, with their longitudes and latitudes; NaN where they have none."""
 
 
 def measure_points(path: Path, indicator: Indicator, regions: pd.DataFrame) -> Measured:
+    try:
+        return _measure(path, indicator, regions, scan_clean)
+    except (NotClean, InputError):  # A repeated header, say, which the thorough reader passes over.
+        return _measure(path, indicator, regions, scan_table)
+
+
+def _measure(path: Path, indicator: Indicator, regions: pd.DataFrame, scan: Scan) -> Measured:
     measured, rule, tally = Measured(), Filter(indicator.where, path.name), Counter[str]()
     tree = shapely.STRtree(regions["shape"].to_numpy())
     counts, is_reached = np.zeros(len(regions)), np.zeros(len(regions), bool)
     values = []
-    for sheet, lon, lat in _pieces(path, indicator, rule):
+    for sheet, lon, lat in _pieces(path, indicator, rule, scan):
         is_kept, is_located = rule.passes(sheet.frame).to_numpy(), np.isfinite(lon + lat)
         located = np.flatnonzero(is_located)
         point, region = shapes.locate(tree, lon[located], lat[located])
@@ -84,12 +93,14 @@ def _summarized(values: pd.Series, counts: NDArray, stat: str) -> pd.DataFrame:
     )
 
 
-def _pieces(path: Path, indicator: Indicator, rule: Filter) -> Iterator[Piece]:
+def _pieces(path: Path, indicator: Indicator, rule: Filter, scan: Scan) -> Iterator[Piece]:
     columns = {**rule.columns, **({"value": indicator.value} if indicator.value else {})}
     datum = fold_name(indicator.crs).removesuffix("ll")
     crs = None if datum in datums.FROM_WGS84 else indicator.crs
     is_gis = _is_gis(path) and not indicator.lat
-    for sheet, lon, lat in _features(path, columns, crs) if is_gis else _rows(path, columns, indicator, crs):
+    for sheet, lon, lat in (
+        _features(path, columns, crs) if is_gis else _rows(path, columns, indicator, crs, scan)
+    ):
         yield (sheet, *datums.to_wgs84(datum, lon, lat)) if datum in datums.FROM_WGS84 else (sheet, lon, lat)
 
 
@@ -115,11 +126,13 @@ def _features(path: Path, columns: dict[str, str], crs: str | None) -> Iterator[
     yield Sheet(path, frame, columns, None, None, frozenset()), lon, lat
 
 
-def _rows(path: Path, columns: dict[str, str], indicator: Indicator, crs: str | None) -> Iterator[Piece]:
+def _rows(
+    path: Path, columns: dict[str, str], indicator: Indicator, crs: str | None, scan: Scan
+) -> Iterator[Piece]:
     system = shapes.parse_crs(crs) if crs else shapes.WGS84
     to_degrees = shapes.transformer(system, shapes.WGS84).transform
     wanted = {"lat": indicator.lat or LAT_COLUMNS, "lon": indicator.lon or LON_COLUMNS, **columns}
-    for sheet in scan_table(path, wanted, decimal=indicator.decimal):
+    for sheet in scan(path, wanted, decimal=indicator.decimal):
         x, y = (sheet.numbers(name, is_small=system.is_geographic).to_numpy() for name in ("lon", "lat"))
         lon, lat = to_degrees(x, y)
         is_on_earth = (np.abs(lon) <= 180) & (np.abs(lat) <= 90)

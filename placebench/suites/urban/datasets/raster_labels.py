@@ -22,6 +22,8 @@ from placebench.suites.urban.datasets.measured import Measured, refuse_undeclare
 from placebench.suites.urban.datasets.rasters import open_raster
 
 CELLS_AT_ONCE = 8_000_000
+_FLAT_DEGREES = 0.02
+"""Cells of equal degrees shrink toward the poles; over this much latitude, by under 0.1% below 70 degrees."""
 _SPARSE = 0.01
 """Regions that fill less of their common box are read one by one, and not in one sweep."""
 
@@ -97,7 +99,10 @@ def measure_raster(path: Path, indicator: Indicator, regions: pd.DataFrame) -> M
             raise InputError(f"{path.name} names no coordinate system; set `crs` on the indicator.")
         crs = shapes.parse_crs(indicator.crs or raster.crs.to_wkt())
         band, outlines = _Band(raster, indicator), regions["shape"].to_numpy()
-        stats = (_window_means if indicator.stat == "window_mean" else _exact_stats)(band, outlines, crs)
+        if indicator.stat == "window_mean":
+            stats = _window_means(band, outlines, crs)
+        else:
+            stats = _exact_stats(band, outlines, crs, needs_mean=indicator.stat != "sum")
         scale, offset = raster.scales[indicator.band - 1], raster.offsets[indicator.band - 1]
         if indicator.stat != "sum":
             measured.cell = _cell_size(raster, crs)
@@ -144,33 +149,34 @@ def _on_grid(band: _Band, outlines: NDArray, crs: pyproj.CRS) -> NDArray:
     return shapely.transform(outlines, lambda x, y: to_grid @ (x, y), interleaved=False)
 
 
-def _exact_stats(band: _Band, outlines: NDArray, crs: pyproj.CRS) -> pd.DataFrame:
+def _exact_stats(band: _Band, outlines: NDArray, crs: pyproj.CRS, needs_mean: bool) -> pd.DataFrame:
     outlines = _on_grid(band, outlines, crs)
     bounds, (left, bottom, right, top) = shapely.bounds(outlines), band.extent()
     is_near = (bounds[:, :2] < (right, top)).all(axis=1) & (bounds[:, 2:] > (left, bottom)).all(axis=1)
     near = np.flatnonzero(is_near & np.isfinite(bounds).all(axis=1))
-    columns = ["mean", "sum", "count", "min", "max"]
+    stats = _extract(band, outlines, near, {name: name for name in ("sum", "count", "min", "max")})
+    stats = stats.reindex(range(len(outlines)))
+    stats = stats.where(stats["count"] > 1e-9).fillna({"count": 0})  # Less is rounding along a shared edge.
+    stats["mean"] = stats["sum"] / stats["count"]
+    if crs.is_geographic and band.is_north_up and needs_mean:
+        tall = np.flatnonzero((bounds[:, 3] - bounds[:, 1] > _FLAT_DEGREES) & (stats["count"] > 0))
+        stats.update(_extract(band, outlines, tall, {"mean": "mean(coverage_weight=area_spherical_m2)"}))
+    return stats.assign(coverage=stats["count"] * np.prod(band.res()) / shapely.area(outlines))
+
+
+def _extract(band: _Band, outlines: NDArray, positions: NDArray, operations: dict[str, str]) -> pd.DataFrame:
     rows = []
-    if len(near):
-        # Cells of equal degrees shrink toward the poles.
-        mean = (
-            "mean=mean(coverage_weight=area_spherical_m2)"
-            if crs.is_geographic and band.is_north_up
-            else "mean"
-        )
-        filled = shapely.area(outlines[near]).sum() / shapely.box(*shapely.total_bounds(outlines[near])).area
-        strategy = "feature-sequential" if filled < _SPARSE else "raster-sequential"
+    if len(some := outlines[positions]):
+        filled = shapely.area(some).sum() / shapely.box(*shapely.total_bounds(some)).area
         found = exact_extract(
             band,
-            _Shapes(outlines[near]),
-            [mean, *columns[1:]],
-            strategy=strategy,
+            _Shapes(some),
+            [f"{name}={operation}" for name, operation in operations.items()],
+            strategy="feature-sequential" if filled < _SPARSE else "raster-sequential",
             max_cells_in_memory=CELLS_AT_ONCE,
         )
         rows = [feature["properties"] for feature in found]
-    stats = pd.DataFrame(rows, near, columns, dtype=float).reindex(range(len(outlines)))
-    stats = stats.where(stats["count"] > 1e-9).fillna({"count": 0})  # Less is rounding along a shared edge.
-    return stats.assign(coverage=stats["count"] * np.prod(band.res()) / shapely.area(outlines))
+    return pd.DataFrame(rows, positions, list(operations), dtype=float)
 
 
 def _window_means(band: _Band, outlines: NDArray, crs: pyproj.CRS) -> pd.DataFrame:
