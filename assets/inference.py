@@ -34,7 +34,12 @@ def answers(
     """One row for each request, with its reply. It buys only what the journal lacks."""
     with reported(context):
         trial = open_trial(home.open(), *model_and_dataset(context.partition_key))
-        build(trial.dataset.home, trial.dataset.name, retry=False, needs_images=trial.source == "live")
+        build(
+            trial.dataset.home,
+            trial.dataset.name,
+            retry=False,
+            needs_images=config.buy and trial.source == "live",
+        )
         receipt = _buy(context, config, trial) if config.buy else Receipt()
         stamp = answering.collect(trial)
     shortfall = [Finding("is_answered", receipt.shortfall)] if receipt.shortfall else []

@@ -48,7 +48,7 @@ class Workflow:
                 try:
                     self.launcher.build(first, **options)
                 finally:
-                    self._report_build(name, options.get("images", True))
+                    self._report_build(name, options)
                 for key in variants:
                     self.launcher.build(key, retry=False)
                 built += [first, *variants]
@@ -182,14 +182,16 @@ class Workflow:
             )
         return is_imported
 
-    def _report_build(self, name: str, must_finish: bool) -> None:
+    def _report_build(self, name: str, options: dict[str, Any]) -> None:
         dataset = open_dataset(self.home, name)
         for step in steps_of(dataset):
             if stamp := read_stamp(dataset.tables, step.name):
                 _warn_of_findings(name, dataset.tables, step.name)
-                if stamp.unfinished and must_finish:
+                if stamp.unfinished and options.get("images", True):
                     log.warning("%s: %s", name, stamp.unfinished)
-                    self.exit_code = max(self.exit_code, 1)
+                    # A command that buys nothing has not failed by leaving a model unasked.
+                    if options.get("buy") or not step.asks_a_model:
+                        self.exit_code = max(self.exit_code, 1)
 
     def _report_trial(self, model: str, key: str) -> bool:
         """Says what a user should know of a result, and returns whether it is complete."""

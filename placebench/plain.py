@@ -33,7 +33,8 @@ def figure(value: float | None) -> str:
     size = abs(value)
     if size >= 1e12:
         return f"{value:.2e}"
-    return f"{value:,.0f}" if size >= 100 else f"{value:.1f}" if size >= 10 else f"{value:.3f}"
+    decimals = 3 - sum(size >= step for step in (1, 10, 100))
+    return f"{round(value, decimals) or 0:,.{decimals}f}"
 
 
 def money(usd: float | None) -> str:

@@ -171,6 +171,8 @@ class Automation(Settings):
     """Run the models that newly appear in a provider's list and whose id matches one, such as `gpt-6*`."""
     max_period_cost: float | None = Field(None, ge=0)
     """USD that all models found by `patterns` may cost together in one period."""
+    price: Price | None = None
+    """What a model found by `patterns` is taken to cost when its price is not listed; else it cannot run."""
     period: Literal["day", "week", "month"] = "month"
     """The calendar period, in UTC, of `max_period_cost`."""
 

@@ -18,6 +18,7 @@ from placebench.hashing import digest
 from placebench.home import Home
 from placebench.inference.enquiries import list_models
 from placebench.journal import write_durably
+from placebench.providers import prices
 from placebench.settings import ModelSettings
 from placebench.store import Store
 
@@ -102,6 +103,8 @@ def _rows(home: Home, host: ModelSettings) -> Iterator[dict[str, Any]]:
 def _adopt(home: Home, host: ModelSettings, row: dict[str, Any]) -> None:
     reach = host.model_dump(include=_HOST_SETTINGS, exclude_defaults=True)
     model = ModelSettings(**reach, id=row["model_id"], vision=row["has_vision"] is not False)
+    if prices.estimate_usd(model, 1, 1) is None:
+        model = model.model_copy(update={"price": home.config.automation.price})
     name = name_for_model(model.id)[:90]
     if not name or name in home.config.models:
         name = f"{name or 'model'}-{digest(adopted.address(model))[:6]}"

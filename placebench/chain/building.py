@@ -57,8 +57,10 @@ def build(
         )
         stamp = read_stamp(dataset.tables, step)
         is_fresh = stamp and stamp.made_from == made_from and stamp.has_same_inputs()
-        if stamp and is_fresh and not force and not (retry and stamp.unfinished):
-            return stamp
+        if stamp and is_fresh and not force:
+            was_put_off = needs_images and not stamp.facts.get("needs_images", True)
+            if not (stamp.unfinished and (retry or was_put_off)):
+                return stamp
 
         paths = sorted(dataset.settings.paths())
         if absent := next((path for path in paths if not path.exists()), None):
@@ -71,7 +73,12 @@ def build(
         output = steps[step].run(dataset, ask or Recaller(home, dataset.name))
         output.inputs += paths
         dataset.tables.keep_only(steps)
-        return save(dataset.tables, step, output, made_from)
+        return save(dataset.tables, step, output, made_from, {"needs_images": needs_images})
+
+
+def why_unfinished(dataset: Dataset[Any]) -> str | None:
+    stamps = (read_stamp(dataset.tables, step.name) for step in steps_of(dataset))
+    return next((stamp.unfinished for stamp in stamps if stamp and stamp.unfinished), None)
 
 
 def plan_build(dataset: Dataset[Any], planner: Ask) -> None:

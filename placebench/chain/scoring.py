@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from placebench.chain.answering import ANSWERS_STEP, collect
-from placebench.chain.building import ITEMS
+from placebench.chain.building import ITEMS, why_unfinished
 from placebench.chain.freshness import fingerprint
 from placebench.chain.keys import suite_of
 from placebench.chain.stamps import Stamp, locked, read_stamp, save
@@ -63,6 +63,8 @@ def _result(trial: Trial[Any], predictions: Stamp, unfinished: str | None) -> di
     unlogged = len(item_ids) - rows["item_id"].nunique() if trial.source == "imported" else 0
     needed = 0 if why_not else len(rows) + unlogged
 
+    if trial.source != "imported" and not why_not:  # Items that failed to download were never asked about.
+        unfinished = unfinished or why_unfinished(trial.dataset)
     note = f"Does not apply: {why_not.rstrip('.')}." if why_not else unfinished
     if len(received) < needed:
         errors = rows["error"][rows["status"] == "error"].dropna()

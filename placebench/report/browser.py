@@ -13,7 +13,7 @@ from placebench.report.parts import Scope, Section
 from placebench.store import Store
 
 MOST_ANSWERS = 4000
-MOST_PICTURES = 450
+MOST_ITEMS = 450
 COLUMNS = {
     "model": 100,
     "item_id": 200,
@@ -25,7 +25,7 @@ COLUMNS = {
     "answer": 400,
     "verdict": 400,
     "outcome": 10,  # `right`, `partly`, `wrong`, `miss`, or empty for a number.
-    "reply": 1200,
+    "reply": 3000,
 }
 """What a suite's query gives, with the most characters that are kept of each."""
 
@@ -36,28 +36,29 @@ _THUMBNAIL, _THUMBNAIL_BYTES = (360, 270), 11_000
 @dataclass(frozen=True)
 class Answers:
     rows: pd.DataFrame
-    total: int
+    is_sample: bool = False
     pictures: dict[str, str] = field(default_factory=dict)
 
 
 def sample_answers(scope: Scope, section: Section, store: Store, share: float) -> Answers:
     """Every model's answers to one seeded sample of the items, within this dataset's share of the limits."""
-    counts = scope.query(
-        """SELECT item_id, count(*) AS n FROM (
-            SELECT DISTINCT model, item_id, task FROM answers WHERE dataset = $key AND status <> 'error'
-        ) GROUP BY item_id ORDER BY md5(item_id)"""
+    answered = scope.query(
+        """SELECT DISTINCT item_id FROM answers WHERE dataset = $key AND status <> 'error'
+        ORDER BY md5(item_id)"""
     )
-    if not section.answers or counts.empty:
-        return Answers(pd.DataFrame(columns=list(COLUMNS)), 0)
-    most_items = max(1, int(MOST_PICTURES * share))
-    rows = scope.query(section.answers, items=counts["item_id"][:most_items].tolist()).reindex(
+    if not section.answers or answered.empty:
+        return Answers(pd.DataFrame(columns=list(COLUMNS)))
+    most_items = max(1, int(MOST_ITEMS * share))
+    rows = scope.query(section.answers, items=answered["item_id"][:most_items].tolist()).reindex(
         columns=list(COLUMNS)
     )
-    order = rows["item_id"].map({item_id: at for at, item_id in enumerate(counts["item_id"][:most_items])})
+    order = rows["item_id"].map({item_id: at for at, item_id in enumerate(answered["item_id"][:most_items])})
     rows = rows.assign(order=order, standing=rows["model"].map(scope.models.index)).sort_values(
         ["order", "standing"]
     )
-    rows = rows[: max(1, int(MOST_ANSWERS * share))].fillna("")
+    most_answers = max(1, int(MOST_ANSWERS * share))
+    is_sample = len(answered) > most_items or len(rows) > most_answers
+    rows = rows[:most_answers].fillna("")
     if scope.is_private:
         rows = rows.assign(item_id="#" + (rows["order"] + 1).astype(str), image_id="", credit="", reply="")
     # Some scripts take six bytes a character once they are escaped.
@@ -68,7 +69,7 @@ def sample_answers(scope: Scope, section: Section, store: Store, share: float) -
     limits = COLUMNS | {"reply": int(COLUMNS["reply"] * cut)}
     rows = pd.DataFrame({name: _shortened(rows[name].astype(str), most) for name, most in limits.items()})
     pictures = {image_id: _thumbnail(store, image_id) for image_id in rows["image_id"].unique() if image_id}
-    return Answers(rows, len(counts), pictures)
+    return Answers(rows, is_sample, pictures)
 
 
 def _shortened(texts: pd.Series, most: int) -> pd.Series:

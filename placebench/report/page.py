@@ -71,7 +71,7 @@ def _shown(home: Home, panel: Panel, share: float) -> dict[str, Any]:
         "n_items": panel.standings["n_items"].max(),
         "boards": boards,
         "figures": figures,
-        "n_answered": answers.total,
+        "is_sample": answers.is_sample,
         "n_browsed": answers.rows["item_id"].nunique(),
         "data": {
             "models": panel.scope.models,

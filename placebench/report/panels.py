@@ -38,4 +38,6 @@ def read_panels(connection: DuckDBPyConnection, is_private: bool) -> list[Panel]
         )
         for (suite, key), standings in groups
     ]
-    return sorted(panels, key=lambda panel: [*_FIRST, panel.suite].index(panel.suite))
+    return sorted(
+        panels, key=lambda panel: ([*_FIRST, panel.suite].index(panel.suite), -len(panel.standings))
+    )

@@ -85,7 +85,7 @@ function draw(figure) {
   const canvas = element("div");
   chart.replaceChildren(canvas);
   const tooltip = { formatTooltip: describe };
-  views.set(figure, vegaEmbed(canvas, whole, { config, tooltip, renderer: "svg", actions: false }));
+  views.set(figure, vegaEmbed(canvas, whole, { config, tooltip, renderer: "svg", actions: false, logLevel: vega.Error }));
 }
 
 function describe(row, escape) {

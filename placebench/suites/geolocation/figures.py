@@ -74,8 +74,7 @@ def _distance_curve(scope: Scope) -> Figure:
 
 def _cost_against_accuracy(scope: Scope) -> Figure:
     rows = scope.query(
-        """SELECT model, value AS geoscore, ci_low, ci_high, 1000 * avg_cost_usd AS usd, is_on_front,
-            if(is_on_front, 'none is cheaper and better', 'another is') AS standing
+        """SELECT model, value AS geoscore, ci_low, ci_high, 1000 * avg_cost_usd AS usd, is_on_front
         FROM geolocation_pareto WHERE dataset = $key AND metric = 'geoscore' AND avg_cost_usd > 0
         ORDER BY value DESC"""
     )
@@ -83,7 +82,12 @@ def _cost_against_accuracy(scope: Scope) -> Figure:
     rows = rows.assign(
         number=numbers, name=[f"{n}  {model}" for n, model in zip(numbers, rows["model"], strict=True)]
     )
-    x = number("usd", "Dollars for 1,000 photos", scale={"type": "log", "padding": 20}, axis={"tickCount": 4})
+    x = number(
+        "usd",
+        "Dollars for 1,000 photos",
+        scale={"type": "log", "padding": 20, "nice": False},
+        axis={"tickCount": 4},
+    )
     y = number("geoscore", "Geoscore", scale={"zero": False})
     fill = {"condition": {"test": "datum.is_on_front", "value": BLUE}, "value": GREY}
     key = name(
@@ -104,7 +108,7 @@ def _cost_against_accuracy(scope: Scope) -> Figure:
         "Blue models are on the Pareto front: no other is both cheaper and better. "
         "Free models, and those with no known price, are left out."
     )
-    rows = rows.sort_values("number").drop(columns="standing")
+    rows = rows.sort_values("number")
     return Figure("cost", "Cost against accuracy", caption, {"layer": layers}, rows)
 
 
@@ -141,24 +145,13 @@ def _guesses(scope: Scope) -> Iterator[Figure]:
         "domain": [*"12345", "none"],
         "range": ["#e69f00", "#a5c23a", "#21a585", "#31688e", "#440154", "#9ca3af"],
     }
-    for axis, title, limit in (("lat", "latitude", 90), ("lon", "longitude", 180)):
-        span = {
-            "scale": {"domain": [-limit, limit], "nice": False},
-            "axis": {"values": [n * limit / 2 for n in range(-2, 3)]},
-        }
-        encoding = {
-            "x": number(f"true_{axis}", f"True {title}", **span),
-            "y": number(axis, f"Guessed {title}", **span),
-        }
-        diagonal = {"data": {"values": [{f"true_{axis}": end, axis: end} for end in (-limit, limit)]}}
+    for axis, title in (("lat", "latitude"), ("lon", "longitude")):
+        span = {"scale": {"zero": False}}
+        x, y = number(f"true_{axis}", f"True {title}", **span), number(axis, f"Guessed {title}", **span)
+        colour = name("confidence", "Confidence", scale=levels)
         layers = [
-            diagonal | mark("line", encoding, color="#c5cad1", strokeWidth=1),
-            mark(
-                "circle",
-                encoding | {"color": name("confidence", "Confidence", scale=levels)},
-                size=45,
-                opacity=0.75,
-            ),
+            mark("line", {"x": x, "y": y | {"field": x["field"]}}, color="#c5cad1", strokeWidth=1),
+            mark("circle", {"x": x, "y": y, "color": colour}, size=45, opacity=0.75),
         ]
         caption = f"Right guesses lie on the diagonal. Colour is the model's own confidence.{remark}"
         own = rows[["model", f"true_{axis}", axis, "confidence"]]
@@ -174,7 +167,7 @@ def _accuracy_by_group(scope: Scope) -> Iterator[Figure]:
     )
     if len(rows) > scope.most_rows:
         rows = rows[rows["measure"] == _MEASURES["acc_25km"]]
-    choose, enough = ("model", "measure"), "too few photos for a figure (see `min_group_items`)."
+    choose, enough = ("model", "measure"), "too few photos for a figure of their own."
 
     countries = (
         rows[rows["breakdown"] == "country"].rename(columns={"code": "shape"}).drop(columns="breakdown")
@@ -204,6 +197,8 @@ def _accuracy_by_group(scope: Scope) -> Iterator[Figure]:
     yield Figure("states", "Accuracy by US state", f"Grey states have {enough}", chart, states, choose)
 
     others = rows[~rows["breakdown"].isin(["country", "us_state"])].drop(columns="code")
+    if scope.is_private:  # An attribute may be a street or a name.
+        others = others[~others["breakdown"].str.startswith("attribute:")]
     others = others.assign(by=others.pop("breakdown").str.removeprefix("attribute:").str.replace("_", " "))
     chart = charts.intervals("label", share("value", "Accuracy"))
     caption = (

@@ -1,0 +1,175 @@
+"""The real sensors and schedules, with their runs carried out as the daemon would."""
+
+from collections import Counter
+from dataclasses import replace
+
+import dagster as dg
+import pytest
+import yaml
+
+from assets.partitions import sync_partitions, trial_key
+from pipelines.definitions import build_definitions
+from placebench.automation import duties
+from placebench.automation.listings import poll
+from placebench.chain import answering
+from placebench.chain.keys import open_trial
+from placebench.home import Home
+from resources.instance import open_instance
+from tests import chain, cli
+from tests.geolocation.helpers import number_of, oracle, write_photos
+from tests.servers import Answer, AnthropicServer, Failure, OpenAIServer
+
+# One reply costs a cent, and could cost about two.
+PRICE = {"price": {"input": 0, "output": 1000}, "max_tokens": 20, "concurrency": 1}
+
+
+class Daemon:
+    def __init__(self, home):
+        self.root, self.instance, self.definitions = (
+            home.root,
+            open_instance(home),
+            build_definitions(home.root),
+        )
+        self.done, self.cursor = set(), None
+
+    def tick(self, name):
+        repository = self.definitions.get_repository_def()
+        given = {"repository_def": repository, "resources": self.definitions.resources}
+        if repository.has_schedule_def(name):
+            context = dg.build_schedule_context(self.instance, **given)
+            return repository.get_schedule_def(name).evaluate_tick(context)
+        context = dg.build_sensor_context(cursor=self.cursor, instance_ref=self.instance.get_ref(), **given)
+        return repository.get_sensor_def(name).evaluate_tick(context)
+
+    def carry_out(self, name):
+        """Returns the partitions that were run."""
+        due = [request for request in self.tick(name).run_requests if request.run_key not in self.done]
+        for request in due:
+            self.done |= {request.run_key} - {None}
+            self.evaluate(request.partition_key, request.run_config, request.tags)
+        return [request.partition_key for request in due]
+
+    def evaluate(self, partition, run_config, tags=None):
+        sync_partitions(self.instance, Home.open(self.root))
+        job = self.definitions.resolve_job_def("evaluate")
+        return job.execute_in_process(run_config, self.instance, partition, tags=tags, raise_on_error=False)
+
+    def edit(self, **headings):
+        file = self.root / "placebench.yaml"
+        file.write_text(yaml.safe_dump(yaml.safe_load(file.read_text()) | headings))
+
+
+def test_nothing_is_spent_until_it_is_turned_on_and_then_one_ceiling_spans_the_datasets(make_home, tmp_path):
+    datasets = {"a": write_photos(tmp_path / "a"), "b": write_photos(tmp_path / "b", first=5)}
+    with OpenAIServer(oracle) as server:
+        daemon = Daemon(make_home(models={"m": server.model(**PRICE)}, datasets=datasets))
+        assert daemon.carry_out("new_models") == []
+        daemon.edit(automation={"new_models": True, "max_cost": 0.08})
+        assert daemon.carry_out("new_models") == ["a|m", "b|m"]
+        assert (server.count, daemon.tick("new_models").run_requests) == (7, [])
+
+        daemon.edit(automation={"new_models": True, "max_cost": 1})
+        [queued] = daemon.tick("retry_incomplete").run_requests
+        daemon.edit(automation={})
+        assert not daemon.evaluate(queued.partition_key, queued.run_config, queued.tags).success
+        assert (daemon.carry_out("retry_incomplete"), server.count) == ([], 7)
+
+        daemon.edit(automation={"new_models": True, "max_cost": 1})
+        assert (daemon.carry_out("retry_incomplete"), server.count) == (["b|m"], 10)
+
+
+def test_a_retry_keeps_a_sample_a_sample(make_home, tmp_path):
+    with OpenAIServer(lambda got: Failure(400) if server.count == 1 else oracle(got)) as server:
+        automation = {"retry_incomplete": True, "max_cost": 1}
+        home = make_home(
+            models={"m": server.model(**PRICE)},
+            datasets={"d": write_photos(tmp_path / "s")},
+            automation=automation,
+        )
+        (daemon := Daemon(home)).evaluate("d|m", {"ops": {"answers": {"config": {"limit": 2}}}})
+        assert [daemon.carry_out("retry_incomplete") for _ in range(2)] == [["d|m"], []]
+    assert (server.count, len(set(map(number_of, server.received)))) == (3, 2)
+
+
+def test_a_finished_batch_is_collected_without_buying_anything(make_home, tmp_path):
+    with OpenAIServer(oracle) as server:
+        server.hold_batches = True
+        home = make_home(models={"m": server.model(**PRICE)}, datasets={"d": write_photos(tmp_path / "s")})
+        (daemon := Daemon(home)).evaluate(
+            "d|m", {"ops": {"answers": {"config": {"batch": True, "limit": 3}}}}
+        )
+        assert daemon.carry_out("finished_batches") == []
+        server.hold_batches = False
+        assert [daemon.carry_out("finished_batches") for _ in range(2)] == [["d|m"], []]
+    assert (len(server.batches), len(server.received)) == (1, 3)
+    assert cli.rows(home, "SELECT n_received FROM results") == [{"n_received": 3}]
+
+
+def test_only_the_results_of_a_changed_dataset_are_marked_stale(make_home, tmp_path):
+    models = {"m": {"provider": "baseline", "id": "random-place"}}
+    home = make_home(models=models, datasets={name: write_photos(tmp_path / name) for name in "ab"})
+    for name in "ab":
+        chain.evaluate(home, "m", name)
+    daemon = Daemon(home)
+    assert not daemon.tick("stale_results").run_requests
+    write_photos(tmp_path / "b", 6)
+    tick = daemon.tick("stale_results")
+    assert [(check.partition, check.passed) for check in tick.asset_events] == [("b|m", False)]
+    daemon.cursor = tick.cursor
+    assert not daemon.tick("stale_results").run_requests
+
+
+def test_an_unknown_partition_and_a_broken_config_get_plain_messages(make_home, tmp_path):
+    daemon = Daemon(make_home(models={"m": {"provider": "baseline", "id": "random-place"}}))
+    daemon.tick("follow_config")
+    daemon.instance.add_dynamic_partitions("dataset", ["typo"])
+    job = daemon.definitions.resolve_job_def("evaluate")
+    with pytest.raises(dg.Failure, match="has no dataset 'typo'"):
+        job.execute_in_process(instance=daemon.instance, partition_key=trial_key("m", "typo"))
+    daemon.edit(modles={})
+    assert "did you mean 'models'" in daemon.tick("new_models").skip_message
+
+
+def test_new_models_in_a_paged_list_are_run_within_the_periods_total(make_home, tmp_path):
+    old = ["claude-3-haiku-20240307", "old-1", "old-2"]
+    with AnthropicServer(lambda got: Answer(oracle(got), output_tokens=8000), models=old) as server:
+        home = make_home(
+            models={"m": server.model(id="old-1", concurrency=1)},
+            datasets={"d": write_photos(tmp_path / "s")},
+            automation={
+                "patterns": ["claude-*"],
+                "max_cost": 10,
+                "max_period_cost": 0.3,
+                "price": {"input": 1, "output": 5},
+            },
+        )
+        assert (poll(home), list(duties.first_runs(home))) == ([], [])
+        server.models = [*old[:2], "other-9", "claude-haiku-4-5", "claude-haiku-5-5"]
+        assert Daemon(home).definitions.resolve_job_def("poll").execute_in_process().success
+        home = Home.open(tmp_path)
+        chain.build(home, "d")
+        for duty in duties.first_runs(home):
+            spending = replace(duty.commission, budget="run").spending(home, duty.model)
+            answering.buy(open_trial(home, duty.model, duty.key), spending)
+    assert Counter(got.model for got in server.received) == {
+        "claude-haiku-4-5": 5,
+        "claude-haiku-5-5": 2,
+    }
+    rows = cli.rows(home, "SELECT model_id, status, model FROM provider_models WHERE status <> 'current'")
+    assert [tuple(row.values()) for row in rows] == [
+        ("claude-haiku-4-5", "new", "claude-haiku-4-5"),
+        ("claude-haiku-5-5", "new", "claude-haiku-5-5"),
+        ("old-2", "gone", None),
+        ("other-9", "new", None),
+    ]
+
+
+def test_a_retiring_model_shows_its_date_and_one_dead_host_stops_no_other(make_home):
+    listed = [{"id": "a", "object": "model", "created": 1, "owned_by": "x", "shutdown_date": "2027-01-14"}]
+    with OpenAIServer(models=listed) as server, OpenAIServer(key="another") as refusing:
+        home = make_home(models={"locked": refusing.model(), "m": server.model()})
+        result = Daemon(home).definitions.resolve_job_def("poll").execute_in_process()
+    assert "locked's provider" in result.get_asset_check_evaluations()[0].description
+    assert cli.rows(home, "SELECT status, retires_on FROM provider_models") == [
+        {"status": "retiring", "retires_on": "2027-01-14"}
+    ]
