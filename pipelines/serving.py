@@ -37,4 +37,4 @@ def serve(home: Home, port: int) -> None:
         "--port",
         str(port),
     ]
-    os.execv(sys.executable, [sys.executable, "-m", "dagster", "dev", *arguments])
+    os.execv(sys.executable, [sys.executable, "-m", "dagster", "dev", "--log-level", "warning", *arguments])

@@ -38,8 +38,9 @@ class Daemon:
         if repository.has_schedule_def(name):
             context = dg.build_schedule_context(self.instance, **given)
             return repository.get_schedule_def(name).evaluate_tick(context)
-        context = dg.build_sensor_context(cursor=self.cursor, instance_ref=self.instance.get_ref(), **given)
-        return repository.get_sensor_def(name).evaluate_tick(context)
+        context = dg.build_sensor_context(self.instance, self.cursor, **given)
+        with dg.partition_loading_context(dynamic_partitions_store=self.instance):
+            return repository.get_sensor_def(name).evaluate_tick(context)
 
     def carry_out(self, name):
         """Returns the partitions that were run."""
