@@ -12,6 +12,7 @@ from pipelines.jobs import EVALUATE, POLL, SUMMARIZE
 from placebench.automation import duties
 from placebench.chain.freshness import stale_pairs
 from placebench.chain.scoring import SCORES
+from placebench.chain.stamps import code_hash
 from placebench.common_tables import RESULTS
 from placebench.errors import PlacebenchError
 from resources.home import HomeResource
@@ -24,6 +25,7 @@ def _skipping_mistakes(evaluate: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(evaluate)
     def guarded(context: Any, home: HomeResource) -> Any:
+        code_hash.cache_clear()  # This process outlives edits to a prompt or a parser.
         try:
             return evaluate(context, home)
         except PlacebenchError as error:

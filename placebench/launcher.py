@@ -1,5 +1,6 @@
 """Starts the Dagster project. This is the library's only upward import."""
 
+import gc
 import importlib
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ PROJECT = _PACKAGE / "_project" if (_PACKAGE / "_project").is_dir() else _PACKAG
 
 
 def _load(module: str) -> Any:
+    # Scoring makes millions of small tuples, and few cycles; by default, collecting takes much of its time.
+    gc.set_threshold(50_000)
     # First on the path, or a user's own assets.py would shadow ours.
     if sys.path[0] != str(PROJECT):
         sys.path.insert(0, str(PROJECT))

@@ -6,7 +6,7 @@ import yaml
 from hypothesis import HealthCheck, settings
 
 from placebench.home import Home
-from tests.needs import SHARED_DATA, need, need_local_models
+from tests.needs import REQUIRE_ALL, SHARED_DATA, need
 
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 
@@ -22,10 +22,9 @@ def shared_data():
     return SHARED_DATA
 
 
-@pytest.fixture(autouse=True)
-def _local_model(request):
-    if request.node.get_closest_marker("local_model"):
-        need_local_models()
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("system") or item.get_closest_marker("local_model"):
+        need(REQUIRE_ALL, "slow: it needs servers, a browser or a real model; set PLACEBENCH_REQUIRE_ALL=1")
 
 
 @pytest.fixture

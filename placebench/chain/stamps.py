@@ -24,6 +24,7 @@ from placebench.suites.base import Finding, Output
 _PACKAGE = Path(__file__).parents[1]
 # Shared code that shapes items, predictions or scores.
 _SCORING_CODE = ("tabular", "gazetteer", "geometry.py", "replies.py", "stats.py")
+_PRESENTATION = ("demo.py", "figures.py", "report.py")
 _SMALL_BYTES = 50_000_000
 
 
@@ -139,4 +140,5 @@ def code_hash(suite: str) -> str:
     """A suite's prompts, parsers and metrics. A hash, unlike a version number, cannot be forgotten."""
     roots = [_PACKAGE / "suites" / suite, *(_PACKAGE / name for name in _SCORING_CODE)]
     files = [file for root in roots for file in (files_below(root) if root.is_dir() else [root])]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    texts = (file.read_bytes() for file in files if file.name not in _PRESENTATION and file.name[0] != ".")
+    return hashlib.sha256(b"".join(texts).replace(b"\r\n", b"\n")).hexdigest()

@@ -47,6 +47,7 @@ def test_an_answer_is_read_however_it_is_written(reply):
     ("reply", "names"),
     [
         ("Lima, Peru.", ("Lima", None, "Peru")),
+        ("This photo was taken in Mexico City.", ("Mexico City", None, None)),
         ("Peru.", (None, None, "Peru")),
         ("Singapore", (None, None, "Singapore")),
         ("Athens, Georgia", ("Athens", "Georgia", None)),

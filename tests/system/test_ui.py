@@ -1,4 +1,4 @@
-"""The real web server and daemon, driven by a browser. Set PLACEBENCH_SCREENSHOTS to a folder to keep pictures."""
+"""The real web server and daemon, driven by a browser. PLACEBENCH_SCREENSHOTS names a folder for pictures."""
 
 import contextlib
 import os
@@ -46,9 +46,9 @@ def launch(page, url, model, datasets, config=None):
     page.goto(f"{url}/locations/placebench/jobs/evaluate")
     page.get_by_role("button", name="Materialize all").click()
     dialog = page.get_by_role("dialog").filter(has_text="Launch runs to")
-    pickers = dialog.locator("[class*=TagSelector_container]")
+    pickers = dialog.get_by_role("img", name="expand_more")
     for picker, names in ((pickers.first, datasets), (pickers.last, [model])):
-        picker.get_by_role("img", name="expand_more").click()
+        picker.click()
         for name in names:
             page.get_by_role("dialog").last.get_by_text(name, exact=True).first.click()
         dialog.get_by_text("Launch runs to").click()

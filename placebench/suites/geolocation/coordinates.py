@@ -27,7 +27,7 @@ _UNIT = re.compile(r"\s?(?:%|km\b|kilomet|m\b|met[er]|mile|f(?:ee)?t\b)")
 
 def read_degrees(value: object, axis: Axis) -> float | None:
     """One coordinate. A range, or a value that cannot lie on the axis, is none."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if not isinstance(value, (float, str, int)) or isinstance(value, bool):
         return None
     try:
         degrees = float(value)

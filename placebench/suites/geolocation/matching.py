@@ -90,9 +90,13 @@ def _state(answer: Place, truth: Truth, is_abroad: bool) -> Verdict:
 def _city(answer: Place, truth: Truth, is_abroad: bool) -> Verdict:
     if not answer.names.city:
         return _UNANSWERED
-    labelled = _labelled_town(truth)
     is_same_name = _is_same_name(answer.names.city, truth.names.city)
-    if not is_same_name and not (labelled and labelled in _towns(answer.names.city, None, None)):
+    meanings = _towns(answer.names.city, None, None)
+    may_be_same = is_same_name or not set(meanings).isdisjoint(
+        _towns(truth.names.city, truth.country_code, None)
+    )
+    labelled = _labelled_town(truth) if may_be_same else None
+    if not is_same_name and labelled not in meanings:
         return False, "another place" if answer.town else "unknown name"
     if is_abroad:
         return False, "namesake in another country"

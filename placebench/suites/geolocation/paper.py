@@ -14,15 +14,14 @@ from placebench.suites.geolocation.prose import Names
 
 COLUMNS = ["is_identified", "lat", "lon", *Names._fields, "confidence", *SCENE_FIELDS, "has_landmark"]
 
-_DENIAL = re.compile(r"\b(?:no|none)\b", re.I)
+_DENIAL = re.compile(r"\b(?:no|none)\b")
 
 
 def read_answer(text: str | None, recorded: str | None) -> tuple[Any, ...]:
     """`COLUMNS`, from a log's own parse where it has one, else from well-formed JSON."""
     answer = orjson.loads(recorded).get("location_info") if recorded else well_formed_json(text or "")
-    scene, reasoning, place = (
-        _block(answer, n) for n in ("image_information", "reasoning", "reverse_geocoding")
-    )
+    scene, reasoning = _block(answer, "image_information"), _block(answer, "reasoning")
+    place = _block(answer, "reverse_geocoding")
     address, coordinates = _block(place, "address"), _block(place, "coordinates")
     lat, lon = _number(coordinates.get("latitude")), _number(coordinates.get("longitude"))
     if lat is None or lon is None:
@@ -31,15 +30,16 @@ def read_answer(text: str | None, recorded: str | None) -> tuple[Any, ...]:
         bool(scene and reasoning and address and lat),
         lat,
         lon,
-        *(_text(address.get(level)) for level in Names._fields),
+        *map(_text, map(address.get, Names._fields)),
         read_confidence(place.get("confidence")),
-        *(_text(scene.get(name)) for name in SCENE_FIELDS),
+        *map(_text, map(scene.get, SCENE_FIELDS)),
         has_landmark(reasoning.get("landmark_recognition")),
     )
 
 
 def has_landmark(note: object) -> bool:
-    return note is not None and not _DENIAL.search(str(note))
+    text = "none" if note is None else str(note).lower()
+    return "no" not in text or not _DENIAL.search(text)
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from placebench.replies import answer_text, json_values
+from placebench.replies import answer_text, json_values, well_formed_json
 from placebench.suites.geolocation.coordinates import Point, find_point, to_point
 from placebench.suites.geolocation.prose import Names, clean_name, names_in_address, names_in_prose
 
@@ -54,6 +54,8 @@ NO_GUESS = Guess(None, None, Names(), {})
 
 def parse(reply: str) -> Guess:
     """A model that corrects itself, or echoes an example, ends with its answer: so the last one counts."""
+    if (asked_for := _as_asked(reply)) and asked_for.point and asked_for.names.city:
+        return asked_for
     best = NO_GUESS
     for guess in _readings(reply):
         if guess.point:
@@ -64,8 +66,25 @@ def parse(reply: str) -> Guess:
 
 
 def read_confidence(value: object) -> int | None:
+    if type(value) is int:
+        return value if 1 <= value <= 5 else None
     found = re.match(r"\W*([1-5])(?:\.0)?(?![\d%]|\.\d|\s*/\s*10)", str(value))
     return int(found[1]) if found else None
+
+
+def _as_asked(reply: str) -> Guess | None:
+    """A short cut for the usual reply, which has just the shape that the prompt shows."""
+    try:
+        answer = well_formed_json(reply)
+        place = answer["reverse_geocoding"]
+        address, at = place["address"], place["coordinates"]
+        fields = {**answer["image_information"], **answer["reasoning"], "confidence": place["confidence"]}
+        names = Names(
+            clean_name(address["city"]), clean_name(address["state"]), clean_name(address["country"])
+        )
+        return Guess("json", to_point(at["latitude"], at["longitude"]), names, fields)
+    except (TypeError, KeyError):
+        return None
 
 
 def _readings(reply: str) -> Iterator[Guess]:

@@ -79,7 +79,7 @@ def _judged(reply: tuple[str, str | None], truth: Truth) -> tuple[Any, ...]:
         *state,
         *country,
         guess.confidence,
-        *(_word(guess.fields.get(name)) for name in SCENE_FIELDS),
+        *map(_word, map(guess.fields.get, SCENE_FIELDS)),
         paper.has_landmark(guess.fields.get("landmark_recognition")),
     )
 

@@ -22,7 +22,7 @@ _POSTCODE = re.compile(r"\b[A-Z]{0,2}\d[\dA-Z-]*\b")
 _DOUBT = re.compile(r"\b(?:or|not|cannot|unable|impossible|such as|like)\b|n['’]t\b", re.I)
 _NAME = r"(?:(?:St|Ft|Mt)\. )?[A-ZÀ-Þ][\w'’-]*(?: (?:(?:of|de|da|del|am|upon|the) )?[A-ZÀ-Þ][\w'’-]*){0,3}"
 _PLACE = re.compile(
-    rf"(?:\b(in|is|of|at|near|to|from|says|reads)\W{{1,3}}(?:the )?)?\b({_NAME}(?:, {_NAME}){{0,3}})"
+    rf"(?:\b(in|is|of|at|near|to|from|says|reads|called)\W{{1,3}}(?:the )?)?\b({_NAME}(?:, {_NAME}){{0,3}})"
 )
 
 
@@ -53,7 +53,8 @@ def names_in_address(address: str) -> Names:
     # In "Athens, Georgia" and "Fresno, CA" the last part is a state, though it also names a country.
     us_state = gazetteer.find_state(parts[-1], "US")
     is_in_us = us_state and len(parts) > 1 and gazetteer.find_town(parts[-2], "US", us_state.code)
-    country = None if is_in_us else gazetteer.find_country(parts[-1])
+    is_capital = parts[-1].endswith(" City") and gazetteer.find_town(parts[-1])  # Mexico City is not Mexico.
+    country = None if is_in_us or is_capital else gazetteer.find_country(parts[-1])
     country_name, code = (parts.pop(), country.code) if country else (None, None)
     state = gazetteer.find_state(parts[-1], code) if parts else None
     town = gazetteer.find_town(parts[-1], code) if parts else None
