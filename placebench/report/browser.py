@@ -58,7 +58,7 @@ def sample_answers(scope: Scope, section: Section, store: Store, share: float) -
     )
     most_answers = max(1, int(MOST_ANSWERS * share))
     is_sample = len(answered) > most_items or len(rows) > most_answers
-    rows = rows[:most_answers].fillna("")
+    rows = rows[:most_answers].astype(object).fillna("")
     if scope.is_private:
         rows = rows.assign(item_id="#" + (rows["order"] + 1).astype(str), image_id="", credit="", reply="")
     # Some scripts take six bytes a character once they are escaped.

@@ -49,21 +49,16 @@ def mark(kind: str, encoding: Spec, **style: Any) -> Spec:
 
 def intervals(label: str, value: Spec, series: str | None = None) -> Spec:
     """One line for each name: a dot at `value`, on a bar from `ci_low` to `ci_high`."""
-    shared = {"y": name(label)}
-    dots = {"x": value}
+    shared, dots = {"y": name(label)}, {"x": value}
+    bars = {"x": value | {"field": "ci_low"}, "x2": {"field": "ci_high"}}
     if series:
-        shared |= {"color": name(series), "yOffset": name(series)}
-        dots["shape"] = name(series)
+        shared["yOffset"] = dots["color"] = dots["shape"] = name(series)
+        bars["stroke"] = name(series, legend=None)
     return {
         "height": {"step": 12 if series else 24},
         "encoding": shared,
         "layer": [
-            mark(
-                "rule",
-                {"x": value | {"field": "ci_low"}, "x2": {"field": "ci_high"}},
-                color=BLUE,
-                strokeWidth=2,
-            ),
+            mark("rule", bars, color=BLUE, strokeWidth=2),
             mark("point", dots, filled=True, size=70, opacity=1, color=BLUE),
         ],
     }

@@ -75,7 +75,7 @@ function draw(figure) {
     data: { name: "rows" },
     width,
     height: Math.round(width * aspect),
-    padding: 2,
+    padding: 8,
     autosize: { type: "fit-x", contains: "padding" },
     ...spec,
     datasets: { rows, land: spec.projection ? data.land.map(feature) : [] },
@@ -85,7 +85,7 @@ function draw(figure) {
   const canvas = element("div");
   chart.replaceChildren(canvas);
   const tooltip = { formatTooltip: describe };
-  views.set(figure, vegaEmbed(canvas, whole, { config, tooltip, renderer: "svg", actions: false, logLevel: vega.Error }));
+  views.set(figure, vegaEmbed(canvas, whole, { config, tooltip, renderer: "svg", actions: false }));
 }
 
 function describe(row, escape) {

@@ -54,7 +54,7 @@ def figures(scope: Scope) -> Iterator[Figure]:
             across = name(
                 "level",
                 sort="ascending",
-                axis={"orient": "top", "labelAngle": 0 if facet == "criterion" else -35},
+                axis={"orient": "top", "labelAngle": 0 if facet == "criterion" else -90},
             )
             chart = {
                 "height": {"step": 26},

@@ -15,9 +15,9 @@ _MOST_CORNERS = 24
 _ANSWERS = """
 SELECT model, item_id, guess.city AS place,
     picture.image_id, picture.credit, replace(guess.task, '_', ' ') AS question,
-    concat_ws(' ', format('{:,.6g}', truth), unit) AS truth,
-    CASE WHEN miss_reason IS NULL THEN format('{:,.6g}', prediction) END AS answer,
-    coalesce(replace(miss_reason, '_', ' '), format('off by {:+,.4g}', prediction - truth), note) AS verdict,
+    concat_ws(' ', printf('%.7g', truth), unit) AS truth,
+    CASE WHEN miss_reason IS NULL THEN printf('%.7g', prediction) END AS answer,
+    coalesce(replace(miss_reason, '_', ' '), printf('off by %+.7g', prediction - truth), note) AS verdict,
     CASE WHEN miss_reason IS NOT NULL THEN 'miss' END AS outcome,
     coalesce(own.text, shared.text) AS reply
 FROM (FROM urban_predictions WHERE dataset = $key AND item_id IN (SELECT unnest($items))) AS guess

@@ -7,7 +7,9 @@ from pydantic import BeforeValidator, Field, model_validator
 from placebench.settings import DatasetSettings, InputPath, Settings
 
 PublishedName = Literal["imageo-gss", "imageo-upc", "imageo-pcw", "im2gps3k", "yfcc4k", "osv5m"]
-_OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+_OneOrMore = BeforeValidator(
+    lambda given: [given] if isinstance(given, str) else given, json_schema_input_type=str | list[str] | None
+)
 
 
 class Streetscapes(Settings):

@@ -42,7 +42,8 @@ def _needs_terms(service: str, restriction: str) -> ValueError:
 
 Source = Annotated[str | Path, AfterValidator(_file_or_address)]
 """A file of the user's, or a web address that is downloaded once."""
-Texts = Annotated[list[str], BeforeValidator(_texts), Field(min_length=1)]
+_Values = str | float | bool | list[str | float | bool]
+Texts = Annotated[list[str], Field(min_length=1), BeforeValidator(_texts, json_schema_input_type=_Values)]
 KeyName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 
 
@@ -57,7 +58,9 @@ class Condition(Settings):
     """Keep rows that hold this text, such as the year of a date."""
 
 
-Where = Annotated[dict[str, Condition], BeforeValidator(_conditions)]
+Where = Annotated[
+    dict[str, Condition], BeforeValidator(_conditions, json_schema_input_type=dict[str, Condition | _Values])
+]
 
 
 class Boundary(Settings):
@@ -153,7 +156,11 @@ class Indicator(Settings):
     where: Where = Field(default_factory=dict)
     """Keep the rows whose columns pass these tests."""
     crosswalk: Annotated[
-        Crosswalk | None, BeforeValidator(lambda given: {"path": given} if isinstance(given, str) else given)
+        Crosswalk | None,
+        BeforeValidator(
+            lambda given: {"path": given} if isinstance(given, str) else given,
+            json_schema_input_type=Crosswalk | str | None,
+        ),
     ] = None
     """Links the table's ids to regions; a region gets the mean of its ids' values."""
     stat: Literal["count", "mean", "median", "sum", "window_mean"] | None = None

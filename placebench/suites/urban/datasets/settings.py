@@ -43,7 +43,9 @@ class UrbanDataSettings(DatasetSettings):
     seed: int = 0
     """Seeds the samples of regions and of street views."""
 
-    @field_validator("indicators", mode="before")
+    @field_validator(
+        "indicators", mode="before", json_schema_input_type=dict[str, Indicator | None] | list[str]
+    )
     @classmethod
     def _allow_bare_names(cls, given: Any) -> Any:
         if given is None or isinstance(given, list):
