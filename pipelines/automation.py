@@ -119,7 +119,7 @@ def _requests(due: Iterable[duties.Duty]) -> list[dg.RunRequest]:
 
 def _request(duty: duties.Duty) -> dg.RunRequest:
     asked = duty.commission
-    options = AnswerOptions(limit=asked.limit, max_cost=asked.max_cost, batch=asked.batch)
+    options = AnswerOptions(limit=asked.limit, max_cost=asked.max_cost, batch=asked.batch, buy=True)
     tags = {BUDGET_TAG: asked.budget, AUTOMATION_TAG: "true" if asked.is_automated else ""}
     return dg.RunRequest(
         run_key=f"{duty.model} {duty.key} {duty.occasion}" if duty.occasion else None,

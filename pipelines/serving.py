@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import sys
 
@@ -37,4 +38,6 @@ def serve(home: Home, port: int) -> None:
         "--port",
         str(port),
     ]
+    # A background job inherits an ignored Ctrl-C, and Dagster would then ignore `kill` too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.execv(sys.executable, [sys.executable, "-m", "dagster", "dev", "--log-level", "warning", *arguments])

@@ -76,10 +76,7 @@ def read_document(path: Path) -> Any:
     """The value in a YAML or JSON file."""
     text = read_text(path)
     try:
-        if path.suffix.lower() == ".json":
-            value = json.loads(text)
-        else:
-            value = yaml.load(re.sub(r"(?m)^[ \t\xa0]+$|[ \t]+$", "", text), _Loader)
+        value = json.loads(text) if path.suffix.lower() == ".json" else yaml.load(_tidy(text), _Loader)
     except json.JSONDecodeError as error:
         raise InputError(f"{path.name}, line {error.lineno}: {error.msg}; mend the JSON there.") from None
     except yaml.MarkedYAMLError as error:
@@ -92,6 +89,12 @@ def read_document(path: Path) -> Any:
         raise InputError(f"{path.name} is not YAML or JSON text; save it as plain UTF-8 text.") from None
     _check_size(value, path)
     return value
+
+
+def _tidy(text: str) -> str:
+    """YAML as it is pasted from a web page: in a fence, with no-break spaces, or with blanks at line ends."""
+    text = re.sub(r"(?m)^[ \xa0-]+|:\xa0", lambda spaces: spaces[0].replace("\xa0", " "), text)
+    return "\n".join("" if line.startswith("```") else line.rstrip(" \t") for line in text.split("\n"))
 
 
 def _check_size(value: Any, path: Path) -> None:

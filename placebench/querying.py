@@ -6,7 +6,6 @@ import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import partial
 from typing import Any, TextIO
 
 import duckdb
@@ -28,9 +27,10 @@ def print_query(home: Home, query: str, form: str) -> None:
             if cursor is None or cursor.description is None:
                 raise ConfigError("The query is empty; try `show tables`.")
             columns = [column[0] for column in cursor.description]
-            {"table": print_table, "csv": partial(write_csv, sys.stdout), "json": _print_json}[form](
-                columns, fetch_rows(cursor)
-            )
+            if form == "csv":
+                write_csv(sys.stdout, columns, fetch_rows(cursor))
+            else:
+                (_print_json if form == "json" else print_table)(columns, fetch_rows(cursor))
         except duckdb.Error as error:
             cause = " ".join(str(error).partition("\n\nLINE")[0].split())
             raise ConfigError(

@@ -163,13 +163,13 @@ class Automation(Settings):
     """Run each configured model, once, on every dataset for which it has no result."""
     retry_incomplete: bool | None = None
     """Each hour, ask again for what a run left unanswered. Default: as `new_models`."""
-    max_cost: float | None = Field(None, ge=0)
+    max_cost: float | None = Field(default=None, ge=0)
     """USD that automation may spend on one model, in all."""
     batch: bool = False
     """Use the half-price batch API, where a model and its judge have one."""
     patterns: list[str] = Field(default_factory=list)
     """Run the models that newly appear in a provider's list and whose id matches one, such as `gpt-6*`."""
-    max_period_cost: float | None = Field(None, ge=0)
+    max_period_cost: float | None = Field(default=None, ge=0)
     """USD that all models found by `patterns` may cost together in one period."""
     price: Price | None = None
     """What a model found by `patterns` is taken to cost when its price is not listed; else it cannot run."""

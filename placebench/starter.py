@@ -42,7 +42,7 @@ def write_demo_home(root: Path) -> None:
     models: dict[str, Any] = {
         DEMO_MODEL: {"provider": "transformers", "id": "HuggingFaceTB/SmolVLM-500M-Instruct"}
     }
-    datasets = {}
+    datasets: dict[str, Any] = {}
     root.mkdir(parents=True, exist_ok=True)
     (config := root / CONFIG_NAME).write_text(_DEMO_HEADING)  # So that an interrupted demo can be run again.
     for suite in all_suites():

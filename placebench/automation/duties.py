@@ -59,7 +59,7 @@ def retries(home: Home) -> Iterator[Duty]:
             if commission.limit is None or _has_errors(home, *pair):
                 # The user's own ceiling still holds, so it keeps its pot.
                 budget = "" if commission.max_cost is None else commission.budget
-                yield Duty(*pair, replace(commission, budget=budget, is_automated=True))
+                yield Duty(pair[0], pair[1], replace(commission, budget=budget, is_automated=True))
 
 
 def collections(home: Home) -> Iterator[Duty]:

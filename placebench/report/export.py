@@ -102,9 +102,7 @@ class Export:
                     if "model" in figure.choose
                     else figure.rows
                 )
-                for choice, own in (
-                    rows.groupby(list(figure.choose) or [[""] * len(rows)]) if len(rows) else ()
-                ):
+                for choice, own in rows.assign(_all="").groupby(["_all", *figure.choose]):
                     names = [panel.scope.key, *filter(None, map(str, choice))]
                     stem = re.sub(r"[^\w.-]+", "-", "_".join([names[0], figure.name, *names[1:]]))[:200]
                     remarks = [", ".join(names), figure.caption, panel.caveat]

@@ -166,7 +166,7 @@ def _data_rows(header: Header, path: Path) -> Iterator[Row]:
             cells = [*cells, *[""] * (width - len(cells))]
         if not (width > 1 and cells[1].strip()) and not _has_text(cells[1:]):
             lone = cells[0].strip(_BLANKS)
-            if not lone or re.match(r"#(\s|$)", lone):
+            if not lone or re.match(r"#(\s|$)|```", lone):
                 is_after_gap = True
                 continue
             if is_after_gap and width > 1 and " " in lone:

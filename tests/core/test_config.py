@@ -48,7 +48,7 @@ def test_a_misplaced_key_is_never_repeated(tmp_path, setting):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_config_saved_on_windows_is_the_same(tmp_path, encoding):
     text = "datasets:\n  d: {suite: geolocation, path: Zürich\\m.csv}\n"
-    config = opened(tmp_path, text.replace("\n", "\r\n").encode(encoding)).config
+    config = opened(tmp_path, text.replace(": ", ":\xa0").replace("\n", " \r\n").encode(encoding)).config
     assert config.datasets["d"].path == tmp_path / "Zürich/m.csv"
 
 

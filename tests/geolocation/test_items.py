@@ -47,6 +47,10 @@ TABLE = pd.DataFrame(
         ("m.tsv", lambda path: TABLE.to_csv(path, index=False, sep="\t", encoding="utf-16")),
         ("m.xlsx", lambda path: TABLE.to_excel(path, index=False, startrow=2)),
         ("m.jsonl", lambda path: TABLE.to_json(path, orient="records", lines=True)),
+        (
+            "m.csv",
+            lambda path: path.write_text(f"```csv\n{TABLE.to_csv(index=False)}Total,24.81,25.61,\n```"),
+        ),
         ("m.parquet", lambda path: TABLE.to_parquet(path)),
         ("m.csv", lambda path: TABLE.assign(Latitude=["47°22'12\"N", "22.56 S"]).to_csv(path, index=False)),
     ],

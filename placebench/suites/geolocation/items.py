@@ -1,6 +1,6 @@
 """Builds the items: photos with their truth, checked, placed by the gazetteer and prepared for models."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -111,34 +111,28 @@ def _unique(rows: pd.DataFrame, output: Output) -> pd.DataFrame:
 def _with_places(rows: pd.DataFrame) -> pd.DataFrame:
     """Codes from the labels, else from the towns around. Names come from there only if there is no label."""
     around = gazetteer.places_at(rows["lat"], rows["lon"])
-    is_labelled = bool(rows[_LEVELS].notna().any(axis=None))
-    countries = {name: gazetteer.find_country(name) for name in rows["country"].dropna().unique()}
-    country_code = rows["country"].map({name: found.code for name, found in countries.items() if found})
-    country_code = country_code.astype("str").fillna(around["country_code"])
-    pairs = list(zip(rows["state"].fillna(""), country_code.fillna(""), strict=True))
-    states = {pair: gazetteer.find_state(pair[0], pair[1] or None) for pair in set(pairs) if pair[0]}
-    state_code = pd.Series(
-        [found.code if (found := states.get(pair)) else None for pair in pairs], dtype="str"
-    )
+    country_code = _looked_up(rows["country"], gazetteer.find_country, "code").fillna(around["country_code"])
+    states = (rows["state"] + "|" + country_code.fillna("")).astype("str")
+    state_code = _looked_up(states, lambda pair: gazetteer.find_state(*pair.rsplit("|", 1)), "code")
     state_code = state_code.fillna(around["state_code"].where(around["country_code"] == country_code))
-    known = {
-        code: found for code in country_code.dropna().unique() if (found := gazetteer.find_country(code))
-    }
-    if not is_labelled:
-        regions = {code: gazetteer.find_state(code, code[:2]) for code in state_code.dropna().unique()}
+    if not (is_labelled := bool(rows[_LEVELS].notna().any(axis=None))):
         rows = rows.assign(
             city=around["city"],
-            state=state_code.map({code: found.name for code, found in regions.items() if found}).astype(
-                "str"
-            ),
-            country=country_code.map({code: found.name for code, found in known.items()}).astype("str"),
+            state=_looked_up(state_code, lambda code: gazetteer.find_state(code, code[:2]), "name"),
+            country=_looked_up(country_code, gazetteer.find_country, "name"),
         )
     return rows.assign(
         is_labelled=is_labelled,
         country_code=country_code,
         state_code=state_code,
-        continent=country_code.map({code: found.continent for code, found in known.items()}).astype("str"),
+        continent=_looked_up(country_code, gazetteer.find_country, "continent"),
         cluster=pd.Series(cluster_points(rows["lat"], rows["lon"])).astype("str"),
+    )
+
+
+def _looked_up(names: pd.Series, find: Callable[[str], object], field: str) -> pd.Series:
+    return names.map({name: getattr(find(name), field, None) for name in names.dropna().unique()}).astype(
+        "str"
     )
 
 

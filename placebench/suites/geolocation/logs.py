@@ -57,7 +57,7 @@ def _records(path: Path) -> Iterator[tuple[int, Any]]:
         yield from enumerate(whole, 1)
         return
     for number, line in enumerate(text.split("\n"), 1):
-        if line := line.strip("\ufeff \t"):
+        if (line := line.strip("\ufeff \t,")) and not line.startswith(("#", "//", "```")):
             yield number, _load(line)
 
 

@@ -1,5 +1,6 @@
 """Lists a dataset's photos and their truth, from a manifest or from the photos' own GPS tags."""
 
+import logging
 import math
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from placebench.suites.geolocation.coordinates import Axis, read_degrees
 from placebench.suites.geolocation.photos import photos_below
 from placebench.suites.geolocation.tables import MANIFEST
 from placebench.tabular import Sheet, read_table
+
+log = logging.getLogger(__name__)
 
 COLUMNS = [name for name in MANIFEST.columns if name != "dataset"]
 
@@ -29,12 +32,17 @@ _OTHERS = {
     "state": ("state", "province", "region", "admin1"),
     "country": ("country", "country_code", "country_name", "iso2"),
 }
+_TOTAL = r"(?i)(?:grand )?totals?:?|sum|summe|gesamt|mean|average"
 _PICTURE_SUFFIX = r"(?i)\.(?:jpe?g|png|webp|hei[cf]|tiff?|gif|bmp|avif)$"
 
 
 def read_manifest(path: Path) -> pd.DataFrame:
     """`COLUMNS`, indexed by the file's row numbers."""
     sheet = read_table(path, _COORDINATES, optional=_OTHERS, keep_rest=True)
+    names = sheet.frame.filter(["item_id", "file"]).tail(1).stack().dropna()
+    if len(names) and names.str.fullmatch(_TOTAL).all():
+        log.warning("%s: the last row was taken as a total, not as a photo.", path.name)
+        sheet = sheet.only(sheet.frame.index != sheet.frame.index[-1])
     frame = sheet.frame
     if "item_id" not in frame and "file" not in frame:
         raise InputError(
