@@ -127,6 +127,7 @@ def main(sizes: list[int]) -> None:
                     seconds = statistics.median(measure("-m", "placebench", *command)[0] for _ in range(7))
                     print(f"placebench {command[0]}: {seconds:.2f} s")
             whole_s, gigabytes, out = measure("-c", TIMED, "rescore", "--home", folder)
+            assert f" {count} " in out, "not every answer was scored"
             per_answer_s.append(float(out.split()[-1]) / count)
             ratio = per_answer_s[-1] / per_answer_s[0]
             print(

@@ -3,11 +3,13 @@
 import hashlib
 import json
 
+canonical_json = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+"""Journal keys rest on this exact encoding: never change it."""
+
 
 def digest(value: object) -> str:
-    """SHA-256 of a JSON value. Journal keys rest on this exact encoding: never change it."""
-    text = json.dumps(value, sort_keys=True, separators=(",", ":"))
-    return hashlib.sha256(text.encode()).hexdigest()
+    """SHA-256 of a JSON value."""
+    return hashlib.sha256(canonical_json(value).encode()).hexdigest()
 
 
 def draw(name: str, seed: object = 0) -> int:

@@ -117,8 +117,9 @@ class Partition:
         known = {name: value for name in ("dataset", "model") if (value := getattr(self, name)) != NONE}
 
         def column(field: pa.Field) -> pa.Array:
-            if field.name in frame and frame[field.name].notna().any():
-                return pa.array(frame[field.name], field.type, from_pandas=True)
+            values = frame.get(field.name)
+            if values is not None and (values.dtype == object or values.notna().any()):
+                return pa.array(values, field.type, from_pandas=True)
             return pa.repeat(pa.scalar(known.get(field.name), field.type), len(frame))
 
         return pa.table([column(field) for field in table.arrow], schema=table.arrow)

@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ PROJECT = _PACKAGE / "_project" if (_PACKAGE / "_project").is_dir() else _PACKAG
 def _load(module: str) -> Any:
     # Scoring makes millions of small tuples, and few cycles; by default, collecting takes much of its time.
     gc.set_threshold(50_000)
+    # The matrices are small and runs are parallel, so further threads would only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # First on the path, or a user's own assets.py would shadow ours.
     if sys.path[0] != str(PROJECT):
         sys.path.insert(0, str(PROJECT))

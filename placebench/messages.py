@@ -1,4 +1,7 @@
-"""What passes between suites and providers, so that neither knows the other."""
+"""What passes between suites and providers, so that neither knows the other.
+
+Nobody changes these. They are not frozen, which would treble the cost of making a million.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +13,7 @@ RECEIVED: tuple[Status, ...] = ("ok", "refused", "truncated")
 """The model got the request. Such a reply is final, and is scored even when it is a miss."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Request:
     prompt: str
     system: str | None = None
@@ -28,7 +31,7 @@ class Request:
     """Never sent. A dry run takes output tokens from it, and plans later stages as if it were the reply."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reply:
     status: Status
     text: str = ""

@@ -55,7 +55,7 @@ def _result(trial: Trial[Any], predictions: Stamp, unfinished: str | None) -> di
         "request_key",
     ]
     rows = trial.tables.read(ANSWERS, columns)
-    rows = rows[rows["item_id"].isin(item_ids)]
+    rows = rows[item_ids.get_indexer(rows["item_id"]) >= 0]
     received = rows[rows["status"].isin(RECEIVED)]
     paid = received[received["request_key"].isna() | ~received["request_key"].duplicated()]["cost_usd"]
     own = received[received["answered_by"] == trial.model_name]

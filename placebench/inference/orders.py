@@ -1,12 +1,13 @@
 """A request with a model's settings applied, and the key under which the journal knows it."""
 
+import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from placebench.hashing import digest
+from placebench.hashing import canonical_json, digest
 from placebench.home import Home
 from placebench.messages import Request
 from placebench.providers import facts
@@ -15,7 +16,7 @@ from placebench.settings import ModelSettings
 from placebench.store import Store
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Order:
     key: str
     request: Request
@@ -40,12 +41,13 @@ class Order:
         return Call(request.prompt, self.max_tokens, request.system, pictures, self.schema, self.params)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Respondent:
     """Who answers. Models that differ only in name, price or patience share their answers."""
 
     settings: ModelSettings
     identity: Mapping[str, str]
+    _last: tuple[object, Sequence[str]] = (None, ())
 
     @classmethod
     def of(cls, home: Home, settings: ModelSettings) -> "Respondent":
@@ -64,18 +66,27 @@ class Respondent:
         params = {**model.params, **request.params}
         schema = request.schema if model.structured_output else None
         max_tokens = facts.output_cap(model, request.max_tokens)
-        # Any change to this content makes every user buy every answer again.
-        content = {
-            **self.identity,
-            "params": _canonical(params),
-            "max_tokens": max_tokens,
-            "schema": schema and _canonical(schema),
-            "system": request.system or None,
-            "prompt": request.prompt,
-            "images": images,
-            "repeat": int(request.repeat),
-        }
-        return Order(digest(content), request, images, params, schema, max_tokens)
+        # A million photos share one prompt, so the text around their ids is encoded once.
+        shaping = canonical_json(_canonical([params, schema])) if params or schema else ""
+        wording = request.system or None, request.prompt, max_tokens, int(request.repeat), shaping
+        last_wording, around = self._last
+        if wording != last_wording:
+            # Any change to this content makes every user buy every answer again.
+            content = {
+                **self.identity,
+                "params": _canonical(params),
+                "max_tokens": max_tokens,
+                "schema": schema and _canonical(schema),
+                "system": request.system or None,
+                "prompt": request.prompt,
+                "images": None,
+                "repeat": int(request.repeat),
+            }
+            around = canonical_json(content).split('"images":null', 1)
+            self._last = wording, around
+        before, after = around
+        key = hashlib.sha256(f'{before}"images":{canonical_json(images)}{after}'.encode()).hexdigest()
+        return Order(key, request, images, params, schema, max_tokens)
 
 
 def _canonical(value: Any) -> Any:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 S = TypeVar("S", bound=DatasetSettings)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Question:
     """One row of `answers`. Questions with equal requests are bought once."""
 

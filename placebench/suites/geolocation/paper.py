@@ -2,7 +2,7 @@
 
 import math
 import re
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -42,9 +42,15 @@ def has_landmark(note: object) -> bool:
     return "no" not in text or not _DENIAL.search(text)
 
 
-@cache
-def comparable(name: str, level: str) -> str:
-    """The authors compared strings, ignoring case, after two replacements."""
+def is_same(answer: str | None, label: str | None, level: str) -> bool | None:
+    """The authors compared strings, ignoring case, after two replacements, and only where both are given."""
+    return (
+        None if answer is None or label is None else _comparable(answer, level) == _comparable(label, level)
+    )
+
+
+@lru_cache(maxsize=2**17)
+def _comparable(name: str, level: str) -> str:
     if (
         level == "state"
         and (state := gazetteer.find_state(name, "US"))

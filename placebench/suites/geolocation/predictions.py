@@ -1,6 +1,7 @@
 """From replies to predictions with their verdicts, under both protocols."""
 
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -88,16 +89,8 @@ def _paper(answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     read = (paper.read_answer(*reply) for reply in _tuples(answers[["text", "recorded"]]))
     rows = pd.DataFrame(read, columns=paper.COLUMNS, dtype=object)
     for level in _LEVELS:
-        labels = items[level].where(items["is_labelled"].astype(bool))
-        answered, labelled = (
-            names.map({name: paper.comparable(name, level) for name in names.dropna().unique()}).astype(
-                object
-            )
-            for names in (rows[level], labels)
-        )
-        rows[f"is_{level}_correct"] = (
-            (answered == labelled).astype("boolean").mask(answered.isna() | labelled.isna())
-        )
+        labels = items[level].where(items["is_labelled"].astype(bool)).to_numpy(object, na_value=None)
+        rows[f"is_{level}_correct"] = list(map(paper.is_same, rows[level].tolist(), labels, repeat(level)))
     return rows.assign(item_id=answers["item_id"], distance_km=_distances(rows, items))
 
 
