@@ -9,7 +9,7 @@ from placebench import gazetteer
 from placebench.common_tables import ITEM_SCORES
 from placebench.home import Home
 from placebench.suites.base import Output, Trial
-from placebench.suites.urban.metrics import Pairs, across
+from placebench.suites.urban.metrics import Pairs, across, on_one_thread
 from placebench.suites.urban.settings import UrbanSettings
 from placebench.suites.urban.tables import ABLATIONS, BY_CITY, NORTH_SOUTH, PREDICTIONS
 
@@ -19,6 +19,7 @@ _METRICS = ("r2", "nrmse", "mae", "bias", "spread_ratio")
 Rows = Iterator[dict[str, Any]]
 
 
+@on_one_thread
 def diagnose(trial: Trial[UrbanSettings]) -> Output:
     predictions = trial.tables.read(PREDICTIONS).dropna(subset="prediction")
     return Output(
@@ -56,6 +57,7 @@ def _estimates(pairs: Pairs, **group: object) -> Rows:
         yield {**group, "metric": metric, **pairs.estimate(metric)._asdict()}
 
 
+@on_one_thread
 def compare_ablations(home: Home) -> Output:
     rows: list[dict[str, Any]] = []
     for name, settings in home.config.datasets.items():

@@ -42,7 +42,7 @@ class Benchmark:
 
         Baselines lose the same regions, so that all are scored alike. Recorded answers need no pictures.
         """
-        regions = self.regions[self.regions.index.isin(self.targets["item_id"])]
+        regions = self.regions[self.regions.index.isin(self.targets["item_id"].unique())]
         if self.trial.source == "imported" or not regions["can_be_shown"].any():
             return regions
         return regions[regions["can_be_shown"]]

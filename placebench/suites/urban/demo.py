@@ -55,6 +55,7 @@ def write_sample(folder: Path) -> dict[str, Any]:
             "street_views": {"path": "drawn-city/views.csv", "per_region": 1},
             "satellite": {"raster": "drawn-city/aerial.tif"},
             "methods": ["direct"],
+            "sample": 10,  # The fewest that baselines can be fitted to; each picture takes seconds.
             "indicators": {"building_height": {**height, "unit": "metres", "wording": "building height"}},
         }
     }

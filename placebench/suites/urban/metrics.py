@@ -6,9 +6,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from placebench.stats import Bootstrap, Estimate, Floats
 from placebench.suites.urban.folds import cities
+
+on_one_thread = threadpool_limits.wrap(limits=1, user_api="blas")
+"""For work with thousands of small matrix products: on a busy machine, threads mostly wait for each other."""
 
 
 def _scatter(n: Floats, total: Floats, squares: Floats) -> Floats:

@@ -16,7 +16,7 @@ from placebench.stats import Bootstrap, Estimate
 from placebench.suites.base import Finding, Output, Trial
 from placebench.suites.urban.benchmark import Benchmark
 from placebench.suites.urban.choices import options_of, rounded
-from placebench.suites.urban.metrics import Pairs, across
+from placebench.suites.urban.metrics import Pairs, across, on_one_thread
 from placebench.suites.urban.regression import FEWEST_REGIONS
 from placebench.suites.urban.settings import UrbanSettings
 from placebench.suites.urban.tables import PREDICTIONS
@@ -76,6 +76,7 @@ class Result:
         )
 
 
+@on_one_thread
 def score(trial: Trial[UrbanSettings]) -> Output:
     benchmark = Benchmark(trial)
     predictions = trial.tables.read(PREDICTIONS)
@@ -197,8 +198,8 @@ def _usage(trial: Trial[UrbanSettings], predictions: pd.DataFrame) -> dict[str, 
         block=answers["item_id"].map(predictions.drop_duplicates("item_id").set_index("item_id")["block"]),
     ).dropna(subset="block")
     requests = {
-        task: answers[answers["task"].isin([task, "all"]) & answers["item_id"].isin(item_ids)]
-        for task, item_ids in predictions.groupby("task")["item_id"]
+        task: answers[answers["task"].isin([task, "all"])].merge(regions[["item_id"]])
+        for task, regions in predictions.groupby("task")
     }
     usage: dict[str, list[Row]] = {}
     for task, own in {**requests, "all": answers}.items():
