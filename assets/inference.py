@@ -1,18 +1,19 @@
 """The one asset that spends money on a trial."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
 import dagster as dg
 
-from assets.options import AnswerOptions, commission_of
+from assets.options import RESUMES_TAG, AnswerOptions, commission_of
 from assets.partitions import TRIALS, model_and_dataset
 from assets.previews import stamp_metadata
 from assets.reporting import check_result, check_specs, data_version, reported, schema_metadata
 from placebench.chain import answering
 from placebench.chain.asking import Receipt
 from placebench.chain.building import ITEMS, build
+from placebench.chain.freshness import fingerprint
 from placebench.chain.keys import open_trial
 from placebench.common_tables import ANSWERS
 from placebench.suites.base import Finding, Trial
@@ -56,8 +57,12 @@ def answers(
 
 def _buy(context: dg.AssetExecutionContext, config: AnswerOptions, trial: Trial[Any]) -> Receipt:
     home = trial.dataset.home
+    if (resumed := context.run.tags.get(RESUMES_TAG)) and resumed != fingerprint(trial):
+        return answering.collect_batches(trial)
     commission = commission_of(context.run, config.max_cost, config.limit, config.batch)
     spending = commission.spending(home, trial.model_name)
-    commission.save(home, trial.model_name, trial.key)
+    if stopped := answering.screen(trial, spending):
+        return Receipt(stopped=stopped)
+    replace(commission, fingerprint=fingerprint(trial)).save(home, trial.model_name, trial.key)
     farm = partial(farm_out, context.instance) if home.config.cluster else None
     return answering.buy(trial, spending, config.limit, farm)

@@ -9,6 +9,8 @@ BUDGET_TAG = "placebench/budget"
 """Runs with the same value share one `max_cost`."""
 AUTOMATION_TAG = "placebench/automation"
 """A run that has it spends within the config's `automation`."""
+RESUMES_TAG = "placebench/resumes"
+"""The fingerprint of the run that this one goes on with. If it no longer fits, nothing new is bought."""
 
 
 class AnswerOptions(dg.Config):

@@ -47,7 +47,7 @@ def _previews(home: Home) -> dict[str, Any]:
 
     previews = {}
     with catalog.connect(home.lake) as connection:
-        for panel in panels.read_panels(connection, is_private=True)[:_MOST_PREVIEWS]:
+        for panel in panels.read_panels(home, connection, is_private=True)[:_MOST_PREVIEWS]:
             key, figure = panel.scope.key, boards.leaderboard_figure(panel.section, panel.standings)
             columns = [
                 "rank",

@@ -6,7 +6,7 @@ from typing import Any
 
 import dagster as dg
 
-from assets.options import AUTOMATION_TAG, BUDGET_TAG, AnswerOptions
+from assets.options import AUTOMATION_TAG, BUDGET_TAG, RESUMES_TAG, AnswerOptions
 from assets.partitions import sync_partitions, trial_key
 from pipelines.jobs import EVALUATE, POLL, SUMMARIZE
 from placebench.automation import duties
@@ -78,7 +78,7 @@ def stale_results(context: dg.SensorEvaluationContext, home: HomeResource) -> An
                 "is_current",
                 passed=pair not in stale,
                 severity=dg.AssetCheckSeverity.WARN,
-                description="Stale: materialize `answers` again." if pair in stale else None,
+                description="Stale: run the `evaluate` job again." if pair in stale else None,
                 partition=trial_key(*pair.split()),
             )
             for pair in sorted(changed)
@@ -120,7 +120,11 @@ def _requests(due: Iterable[duties.Duty]) -> list[dg.RunRequest]:
 def _request(duty: duties.Duty) -> dg.RunRequest:
     asked = duty.commission
     options = AnswerOptions(limit=asked.limit, max_cost=asked.max_cost, batch=asked.batch, buy=True)
-    tags = {BUDGET_TAG: asked.budget, AUTOMATION_TAG: "true" if asked.is_automated else ""}
+    tags = {
+        BUDGET_TAG: asked.budget,
+        AUTOMATION_TAG: "true" if asked.is_automated else "",
+        RESUMES_TAG: asked.fingerprint,
+    }
     return dg.RunRequest(
         run_key=f"{duty.model} {duty.key} {duty.occasion}" if duty.occasion else None,
         partition_key=trial_key(duty.model, duty.key),

@@ -195,7 +195,8 @@ def sql(
 @app.command()
 def report(
     out: Annotated[
-        Path | None, typer.Option(help="Default: report.html in the home.", dir_okay=False)
+        Path | None,
+        typer.Option(help="Default: report.html, or report-private.html, in the home.", dir_okay=False),
     ] = None,
     private: Annotated[
         bool, typer.Option("--private", help="Leave out pictures, replies and exact coordinates.")
@@ -204,7 +205,7 @@ def report(
 ) -> None:
     """Write the HTML report."""
     opened = _open(home)
-    file = (out or opened.root / "report.html").absolute()
+    file = (out or opened.root / ("report-private.html" if private else "report.html")).absolute()
     _workflow(opened).launcher.report(file, private)
     print(file)
 
@@ -234,6 +235,7 @@ def export(
     for name in model or ():
         require_model(opened, name)
     keys = _keys(opened, dataset) if dataset else []
+    _workflow(opened).launcher.summarize()  # Ranks may have gone stale since the last run.
     for path in Export(opened, out or opened.root / "export", keys, model or ()).write(
         format or FORMATS, view or ()
     ):

@@ -25,8 +25,9 @@ def run_demo(folder: Path | None, baselines_only: bool) -> Workflow:
     home = Home.open(root)
     workflow = Workflow(home)
     keys = workflow.build(dataset_keys(home))
-    for model in reversed(home.config.models):
-        if model != DEMO_MODEL or (not baselines_only and _is_local_model_ready(home)):
+    for model, settings in reversed(home.config.models.items()):
+        is_local = model == DEMO_MODEL and settings.provider == "transformers" and not baselines_only
+        if settings.provider == "baseline" or (is_local and _is_local_model_ready(home)):
             log.info("Running %s.", model)
             workflow.evaluate(model, [key for key in keys if not why_not(open_trial(home, model, key))])
     workflow.launcher.report(root / REPORT_NAME, is_private=False)

@@ -18,7 +18,8 @@ log = logging.getLogger("placebench")
 _STANDINGS = """
 SELECT dataset, task, metric, caveat, rank, model, value, ci_low, ci_high, n, cost_usd,
     concat_ws(', ', nullif(source, 'live'), CASE WHEN prompt_style = 'short' THEN 'short prompt' END,
-        CASE WHEN NOT is_complete THEN 'incomplete' END, CASE WHEN is_stale THEN 'stale' END)
+        CASE WHEN NOT is_complete THEN 'incomplete' END, CASE WHEN is_stale THEN 'stale' END,
+        CASE WHEN rank IS NULL AND is_complete AND NOT is_stale THEN note END)
 FROM leaderboard WHERE list_contains(?, dataset)
 """
 
@@ -33,7 +34,15 @@ def print_leaderboard(home: Home, keys: Sequence[str]) -> None:
         print_table(
             ["rank", "model", metric, "95% interval", "n", "cost", ""],
             (
-                [rank, model, figure(value), _interval(low, high), n, money(cost), remarks]
+                [
+                    rank,
+                    model,
+                    figure(value),
+                    _interval(low, high),
+                    n,
+                    money(cost) if task == "all" else "",
+                    remarks,
+                ]
                 for *_, rank, model, value, low, high, n, cost, remarks in standings
             ),
         )

@@ -71,7 +71,10 @@ class Workflow:
 
     def evaluate(self, model: str, keys: Sequence[str], **options: Any) -> None:
         while keys := self._evaluate_all(model, keys, **options):
-            self._wait_for_a_batch(model, keys)
+            try:
+                self._wait_for_a_batch(model, keys)
+            except PlacebenchError as error:
+                return self._note_failure(model, error)
 
     def summarize(self) -> None:
         with self._going_on("summaries"):
@@ -169,7 +172,9 @@ class Workflow:
         )
         names = self._models_asked([model], keys)
         for pause_s in chain(_BATCH_POLLS_S, repeat(_BATCH_POLLS_S[-1])):
-            batches = [b for b in open_batches(self.home) if b.model in names and b.dataset in keys]
+            batches = [batch for batch in open_batches(self.home) if batch.model in names]
+            # Another dataset's batch may hold requests that these share.
+            batches = [batch for batch in batches if batch.dataset in keys] or batches
             time.sleep(pause_s)
             if not batches or all(is_batch_over(self.home, batch) for batch in batches):
                 return
@@ -215,8 +220,11 @@ class Workflow:
         try:
             yield
         except PlacebenchError as error:
-            log.error("%s%s", f"{subject}: " if subject else "", error)
-            self.exit_code = max(self.exit_code, error.exit_code)
+            self._note_failure(subject, error)
+
+    def _note_failure(self, subject: str | None, error: PlacebenchError) -> None:
+        log.error("%s%s", f"{subject}: " if subject else "", error)
+        self.exit_code = max(self.exit_code, error.exit_code)
 
 
 def _warn_of_findings(subject: str, tables: Partition, step: str) -> None:

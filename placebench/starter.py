@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from placebench.documents import read_document
 from placebench.errors import ConfigError
 from placebench.home import CONFIG_NAME, home_folder
 from placebench.suites import all_suites
@@ -44,7 +45,10 @@ def write_demo_home(root: Path) -> None:
     }
     datasets: dict[str, Any] = {}
     root.mkdir(parents=True, exist_ok=True)
-    (config := root / CONFIG_NAME).write_text(_DEMO_HEADING)  # So that an interrupted demo can be run again.
+    config = root / CONFIG_NAME
+    if config.exists() and read_document(config):  # The user may have added to it.
+        return
+    config.write_text(_DEMO_HEADING)  # So that an interrupted demo can be run again.
     for suite in all_suites():
         if importlib.util.find_spec(module := f"placebench.suites.{suite}.demo"):
             demo = importlib.import_module(module)

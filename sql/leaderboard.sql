@@ -10,7 +10,7 @@ SELECT
     metrics.ci_low,
     metrics.ci_high,
     metrics.n,
-    results.cost_usd,
+    CASE WHEN metrics.task = 'all' THEN results.cost_usd END AS cost_usd, -- Tasks may share answers.
     results.source,
     results.prompt_style,
     results.is_complete,

@@ -18,6 +18,8 @@ class Commission:
     batch: bool = False
     is_automated: bool = False
     """Whether automation's ceilings apply too."""
+    fingerprint: str = ""
+    """What it was asked for. After a new prompt or dataset, going on would be a new purchase."""
 
     def spending(self, home: Home, model: str | None = None) -> Spending:
         own = () if self.max_cost is None else (Ceiling(self.budget, self.max_cost),)

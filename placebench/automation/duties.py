@@ -1,11 +1,13 @@
 """Which runs are due."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from placebench.automation.commissions import Commission, commissions
-from placebench.automation.permits import may_retry, may_start
+from placebench.automation.permits import is_permitted, may_retry, may_start
 from placebench.chain.freshness import stale_pairs
 from placebench.chain.keys import dataset_keys, imported_pairs, open_dataset
 from placebench.chain.stamps import portable
@@ -36,6 +38,8 @@ def first_runs(home: Home) -> Iterator[Duty]:
         return
     results = home.lake.read(RESULTS, ["model", "dataset"])
     done = {*results.itertuples(index=False, name=None), *imported_pairs(home)}
+    # A run of the user's own, perhaps a small sample, may not have reached its scores yet.
+    done |= {pair for pair, asked in commissions(home).items() if not asked.is_automated}
     for model in models:
         for key in dataset_keys(home):
             if (model, key) not in done:
@@ -48,29 +52,41 @@ def first_runs(home: Home) -> Iterator[Duty]:
 
 
 def retries(home: Home) -> Iterator[Duty]:
-    """Incomplete results. A sample stays a sample, and a stale result waits for the user."""
+    """Incomplete results. A sample stays a sample, and one that has changed since waits for the user."""
     results = home.lake.read(RESULTS)
     results = results[~results["is_complete"] & (results["source"] == "live")]
     stale, earlier = stale_pairs(home, results), commissions(home)
     waiting = {(batch.model, batch.dataset) for batch in open_batches(home)}
-    for pair in results[["model", "dataset"]].itertuples(index=False, name=None):
-        if pair in earlier and pair not in stale | waiting and may_retry(home, pair[0]):
-            commission = earlier[pair]
-            if commission.limit is None or _has_errors(home, *pair):
-                # The user's own ceiling still holds, so it keeps its pot.
-                budget = "" if commission.max_cost is None else commission.budget
-                yield Duty(pair[0], pair[1], replace(commission, budget=budget, is_automated=True))
+    for model, key, fingerprint in results[["model", "dataset", "fingerprint"]].itertuples(index=False):
+        asked = earlier.get((model, key))
+        if not asked or asked.fingerprint != fingerprint or (model, key) in stale | waiting:
+            continue
+        if may_retry(home, model) and (asked.limit is None or _has_errors(home, model, key)):
+            # The user's own ceiling still holds, so it keeps its pot.
+            budget = "" if asked.max_cost is None else asked.budget
+            yield Duty(model, key, replace(asked, budget=budget, is_automated=True))
 
 
 def collections(home: Home) -> Iterator[Duty]:
-    """Runs whose batches have ended. They go on as they were asked for, under the same ceiling."""
-    keys = dataset_keys(home)
-    over = [batch for batch in open_batches(home) if batch.dataset in keys and _is_over(home, batch)]
-    for (model, key), commission in commissions(home).items() if over else ():
-        if commission.batch and key in keys and model in home.config.models:
-            asked = {model, *open_dataset(home, key).settings.other_models()}
-            if labels := [batch.label for batch in over if batch.dataset == key and batch.model in asked]:
-                yield Duty(model, key, commission, f"batches {digest(labels)[:16]}")
+    """Batches that have ended. Their runs go on as they were asked for, or else only collect."""
+    keys, earlier, labels = dataset_keys(home), commissions(home), defaultdict(list)
+    for batch in open_batches(home):
+        if batch.dataset in keys and _is_over(home, batch):
+            is_judge = batch.model in open_dataset(home, batch.dataset).settings.other_models()
+            judged = [
+                model
+                for (model, key), asked in earlier.items()
+                if is_judge and key == batch.dataset and asked.batch
+            ]
+            for model in judged or [batch.model]:
+                labels[model, batch.dataset].append(batch.label)
+    for (model, key), own in labels.items():
+        if model in home.config.models:
+            asked = earlier.get((model, key))
+            if not asked or not asked.batch or (asked.is_automated and not is_permitted(home, model)):
+                asked = Commission(fingerprint="none")
+            # With the hour in it, a collection that failed is tried again.
+            yield Duty(model, key, asked, f"batches {digest(own)[:16]} {datetime.now(UTC):%Y-%m-%dT%H}")
 
 
 def _may_batch(home: Home, model: str, key: str) -> bool:

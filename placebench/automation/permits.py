@@ -31,10 +31,14 @@ def may_retry(home: Home, model: str) -> bool:
     return may_start(home, model) if wish is None else wish
 
 
+def is_permitted(home: Home, model: str) -> bool:
+    return may_start(home, model) or may_retry(home, model)
+
+
 def ceilings(home: Home, model: str) -> tuple[Ceiling, ...]:
     """A model's pot is never refilled: raising `max_cost` is what lets it go on."""
     settings = home.config.automation
-    if settings.max_cost is None or not (may_start(home, model) or may_retry(home, model)):
+    if settings.max_cost is None or not is_permitted(home, model):
         raise ConfigError(f"Automation is off for {model}, so this run buys nothing; start one yourself.")
     own = Ceiling(f"automation/{model}", settings.max_cost)
     if not is_adopted(home, model):

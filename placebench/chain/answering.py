@@ -5,12 +5,14 @@ So a sample or an interrupted run adds to a result, and never replaces what was 
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
 import pandas as pd
 
 from placebench.chain.asking import Buyer, Plan, Planner, Recaller, Receipt
+from placebench.chain.building import build, steps_of
 from placebench.chain.freshness import fingerprint
 from placebench.chain.importing import imported_answers
 from placebench.chain.keys import imports_of, suite_of
@@ -46,6 +48,25 @@ def buy(trial: Trial[Any], spending: Spending, limit: int | None = None, farm: F
     if trial.source == "live" and not why_not(trial):
         for items in _slices(trial, limit):
             suite_of(trial.dataset).ask(trial, items, buyer)
+    return buyer.receipt
+
+
+def screen(trial: Trial[Any], spending: Spending) -> str | None:
+    """Finish the build steps that need a model, since they decide what may be sent. Says why one stopped."""
+    home, name = trial.dataset.home, trial.dataset.name
+    buyer = Buyer(home, name, None, replace(spending, is_batch=False))
+    for step in steps_of(trial.dataset):
+        if step.asks_a_model and trial.source == "live" and not why_not(trial):
+            build(home, name, step.name, ask=buyer)
+            build(home, name, retry=False)
+    return buyer.receipt.stopped
+
+
+def collect_batches(trial: Trial[Any]) -> Receipt:
+    """Journal the batches that have ended for this model and its judges, and ask for nothing."""
+    buyer = Buyer(trial.dataset.home, trial.key, trial.model_name, Spending())
+    for model in {trial.model_name, *trial.dataset.settings.other_models()}:
+        buyer.fetch(model, [])
     return buyer.receipt
 
 

@@ -59,7 +59,7 @@ class Receipt:
             return self.stopped
         if self.pending:
             return f"{self.pending:,} requests wait in a batch; a later run collects them."
-        return f"{self.unanswered:,} requests got no answer; the next run asks again."
+        return f"Unanswered requests: {self.unanswered:,}. Run again, after mending any file that is named."
 
 
 class Buyer(Recaller):

@@ -51,6 +51,7 @@ def build(
         made_from = digest(
             [
                 settings,
+                str(home.root),  # A copied home must watch its own files, not the original's.
                 code_hash(dataset.settings.suite),
                 {key: stamp.content for key, stamp in upstream.items()},
             ]

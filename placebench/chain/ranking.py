@@ -1,12 +1,14 @@
 """Paired comparisons between models, and the ranks that follow from them."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from placebench.chain.freshness import stale_pairs
+from placebench.chain.keys import dataset_keys, model_names
 from placebench.common_tables import COMPARISONS, ITEM_SCORES, METRICS, RANKS, RESULTS
 from placebench.home import Home
 from placebench.stats import Bootstrap, holm
@@ -19,7 +21,7 @@ LEAST_SHARE_OF_ITEMS = 0.5
 
 def rank(home: Home) -> Output:
     comparisons, ranks = [], []
-    results = home.lake.read(RESULTS)
+    results, configured = home.lake.read(RESULTS), set(product(model_names(home), dataset_keys(home)))
     for key, entrants in results[results["n_received"] > 0].groupby("dataset"):
         stale = {model for model, _ in stale_pairs(home, entrants)}
         baselines = set(entrants["model"][entrants["source"] == "baseline"])
@@ -40,6 +42,8 @@ def rank(home: Home) -> Output:
                 standing = {"model": row.model, "dataset": key, "task": task, "is_stale": row.model in stale}
                 if row.model in ranked:
                     standing["rank"] = 1 + beaten_by.get(row.model, 0)
+                elif (row.model, key) not in configured:
+                    standing["note"] = "Unranked: its model or dataset has left the config."
                 elif row.model in stale:
                     standing["note"] = "Stale: its settings, data or code changed; run it again, or rescore."
                 elif row.model in counts:

@@ -88,7 +88,7 @@ class Export:
             yield path
 
     def _figures(self, connection: DuckDBPyConnection, form: str) -> Iterator[Path]:
-        for panel in read_panels(connection, self._home.config.report.private):
+        for panel in read_panels(self._home, connection, self._home.config.report.private):
             if self._datasets and panel.scope.key not in self._datasets:
                 continue
             # A figure that is drawn for each model is drawn for the leader alone, unless some are named.

@@ -26,15 +26,15 @@ SELECT dataset, model, source,
     concat_ws(' ', prompt_style, prompt_hash[:10]) AS prompt,
     coalesce(dataset_hash[:10], '') AS data,
     concat_ws(' to ', first_answered_at::DATE, nullif(last_answered_at::DATE, first_answered_at::DATE))
-FROM results WHERE n_received > 0 ORDER BY dataset, model
+FROM results WHERE n_received > 0 AND list_contains(?, dataset) ORDER BY dataset, model
 """
 
 
 def write_report(home: Home, out: Path, is_private: bool) -> None:
     with catalog.connect(home.lake) as connection:
-        panels = read_panels(connection, is_private)
+        panels = read_panels(home, connection, is_private)
         shown = [_shown(home, panel, 1 / len(panels)) for panel in panels]
-        provenance = connection.sql(_PROVENANCE).fetchall()
+        provenance = connection.execute(_PROVENANCE, [[panel.scope.key for panel in panels]]).fetchall()
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES), autoescape=True, undefined=jinja2.StrictUndefined
     )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from placebench.chain.keys import dataset_keys
+from placebench.home import Home
 from placebench.report.boards import read_standings
 from placebench.report.parts import Scope, Section, section_of
 
@@ -27,8 +29,12 @@ class Panel:
         return self.standings["caveat"].iloc[0]
 
 
-def read_panels(connection: DuckDBPyConnection, is_private: bool) -> list[Panel]:
-    groups = read_standings(connection).groupby(["suite", "dataset"])
+def read_panels(home: Home, connection: DuckDBPyConnection, is_private: bool) -> list[Panel]:
+    """A dataset that has left the config is no longer published."""
+    everyone = read_standings(connection)
+    if is_private:  # An error may name a file.
+        everyone["note"] = ""
+    groups = everyone[everyone["dataset"].isin(dataset_keys(home))].groupby(["suite", "dataset"])
     panels = [
         Panel(
             suite,

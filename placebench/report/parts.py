@@ -28,7 +28,9 @@ class Scope:
     def query(self, sql: str, **given: object) -> pd.DataFrame:
         """`$key` is the dataset's key, `$name` its bare name, and `$is_private` as here."""
         given |= {"is_private": self.is_private, "key": self.key, "name": self.key.partition(".")[0]}
-        return self.connection.execute(sql, {name: given[name] for name in given if f"${name}" in sql}).df()
+        rows = self.connection.execute(sql, {name: given[name] for name in given if f"${name}" in sql}).df()
+        # A model whose run is half way has predictions, and no place on the leaderboard yet.
+        return rows[rows["model"].isin(self.models)] if "model" in rows else rows
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def find_header(path: Path, wanted: Spellings) -> Header:
         absent = next(spellings for spellings in wanted.values() if header.position(spellings, path) is None)
         raise InputError(
             f"{path.name}, row {header.number}: no column is named {' or '.join(_each(absent)[:4])}; "
-            f"rename one of {listing((name[:40] for name in header.names if name), most=25)}."
+            f"name or rename one of {listing((name[:40] for name in header.names if name), most=25)}."
         )
     return header
 

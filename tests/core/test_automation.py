@@ -1,5 +1,6 @@
 """The real sensors and schedules, with their runs carried out as the daemon would."""
 
+import shutil
 from collections import Counter
 from dataclasses import replace
 
@@ -104,6 +105,25 @@ def test_a_finished_batch_is_collected_without_buying_anything(make_home, tmp_pa
         assert [daemon.carry_out("finished_batches") for _ in range(2)] == [["d|m"], []]
     assert (len(server.batches), len(server.received)) == (1, 3)
     assert cli.rows(home, "SELECT n_received FROM results") == [{"n_received": 3}]
+
+
+@pytest.mark.parametrize("meanwhile", ["more photos", "a live run", "no derived"])
+def test_a_batch_is_collected_whatever_has_changed_and_nothing_new_is_bought(make_home, tmp_path, meanwhile):
+    with OpenAIServer(oracle) as server:
+        server.hold_batches = True
+        home = make_home(models={"m": server.model(**PRICE)}, datasets={"d": write_photos(tmp_path / "s")})
+        (daemon := Daemon(home)).evaluate("d|m", {"ops": {"answers": {"config": {"batch": True}}}})
+        {
+            "more photos": lambda: write_photos(tmp_path / "s", 9),
+            "a live run": lambda: daemon.evaluate("d|m", {"ops": {"answers": {"config": {"limit": 1}}}}),
+            "no derived": lambda: shutil.rmtree(tmp_path / "data_lake/derived"),
+        }[meanwhile]()
+        server.hold_batches = False
+        assert daemon.carry_out("finished_batches") == ["d|m"]
+        assert cli.rows(home, "SELECT n_received FROM results") == [{"n_received": 5}]
+        daemon.edit(automation={"new_models": True, "max_cost": 1})
+        assert daemon.carry_out("retry_incomplete") == daemon.carry_out("new_models") == []
+    assert len(server.received) == 5
 
 
 def test_only_the_results_of_a_changed_dataset_are_marked_stale(make_home, tmp_path):

@@ -48,6 +48,13 @@ def test_a_private_report_gives_no_photo_away(home):
     assert "<img src=x" not in html
 
 
+def test_a_private_report_names_no_file_and_a_removed_dataset_is_not_published(home, make_home):
+    (home.root / "s/p1.jpg").write_text("damaged")
+    chain.evaluate(home, "m", "d")
+    assert ["p1.jpg" in page_of(home, is_private)[0] for is_private in (False, True)] == [True, False]
+    assert "data:image/webp" not in page_of(make_home())[0]
+
+
 def test_a_large_result_is_sampled_and_says_so(home, monkeypatch):
     assert "A seeded sample" not in page_of(home)[0]
     monkeypatch.setattr(browser, "MOST_ANSWERS", 2)

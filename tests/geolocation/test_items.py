@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 
 import pandas as pd
 import pytest
@@ -7,6 +8,7 @@ from PIL import Image
 
 from placebench.chain.stamps import read_findings
 from placebench.errors import InputError
+from placebench.home import Home
 from tests import chain
 from tests.geolocation.helpers import oracle, photo, write_photos
 from tests.servers import OpenAIServer
@@ -31,7 +33,7 @@ def test_real_photos_give_their_own_truth(make_home, shared_data):
     )
     assert items.loc["DSCN0010", ["city", "country", "is_labelled"]].tolist() == ["Arezzo", "Italy", False]
     assert items["image_id"].notna().sum() == 8
-    assert len(findings["photos_are_located"]) == 5
+    assert {check: len(ids) for check, ids in findings.items()} == {"photos_are_located": 5}
 
 
 TABLE = pd.DataFrame(
@@ -103,6 +105,22 @@ def test_namesake_files_in_two_folders_both_count(make_home, tmp_path):
         (tmp_path / "s" / folder).mkdir(parents=True)
         (tmp_path / "s" / folder / "1.jpg").write_bytes(photo(number, gps=(10 + number, 20)))
     assert built(make_home, "s")[0]["lat"].to_dict() == {"a/1.jpg": 10, "b/1.jpg": 11}
+
+
+def test_a_missing_photo_is_not_replaced_by_a_namesake_and_is_found_once_added(make_home, tmp_path):
+    (tmp_path / "m.csv").write_text("id,file,lat,lon\na,paris/1.jpg,48.8,2.3\nb,rome/1.jpg,41.9,12.5\n")
+    for number, (folder, missing) in enumerate([("paris", ["rome/1.jpg"]), ("rome", None)]):
+        (tmp_path / "im" / folder).mkdir(parents=True)
+        (tmp_path / "im" / folder / "1.jpg").write_bytes(photo(number))
+        assert built(make_home, "m.csv", images="im")[1].get("images_are_found") == missing
+
+
+def test_a_copied_home_watches_its_own_files(make_home, tmp_path, tmp_path_factory):
+    built(make_home, write_photos(tmp_path / "s")["path"])
+    copy = shutil.copytree(tmp_path, tmp_path_factory.mktemp("copy") / "home")
+    write_photos(copy / "s", 6)
+    chain.build(home := Home.open(copy), "d")
+    assert len(chain.query(home, "FROM geolocation_items")) == 6
 
 
 def test_a_model_gets_upright_pixels_and_nothing_else(make_home, tmp_path):

@@ -34,6 +34,10 @@ PARIS = answer(48.8566, 2.3522, "Paris", None, "France")
         "| City | Lima |\n| Country | Peru |\n| Latitude | -12.0464 |\n| Longitude | -77.0428 |",
         "Address: Plaza Mayor, Lima, Peru\nCoordinates: 12.0464° S, 77.0428° W (the centre)",
         "City: Lima, Country: Peru, Longitude: -77.0428, Latitude: -12.0464",
+        '{"type": "Point", "coordinates": [-77.0428, -12.0464], "city": "Lima", "country": "Peru"}',
+        '{"city": "Lima", "country": "Peru", "lat": -12.0464, "lon": -77.0428, "or": ' + PARIS + "}",
+        "City: Lima\nCountry: Peru\nLatitude: 12.0464 (S)\nLongitude: 77.0428 (West)",
+        "It is in Lima, Peru, at 12.0464°S latitude and 77.0428°W longitude",
         "It was taken in Lima, Peru (-12.0464, -77.0428).",
     ],
 )
@@ -48,6 +52,8 @@ def test_an_answer_is_read_however_it_is_written(reply):
     [
         ("Lima, Peru.", ("Lima", None, "Peru")),
         ("This photo was taken in Mexico City.", ("Mexico City", None, None)),
+        ("The sign reads 12.50, 13.75. I think it is Rome, Italy.", ("Rome", None, "Italy")),
+        (answer("12.05° S", "77.04° O", "Lima"), ("Lima", None, None)),
         ("Peru.", (None, None, "Peru")),
         ("Singapore", (None, None, "Singapore")),
         ("Athens, Georgia", ("Athens", "Georgia", None)),

@@ -5,7 +5,7 @@ import pytest
 
 from placebench.errors import ConfigError, InputError
 from tests import chain, cli
-from tests.geolocation.helpers import answer, number_of, oracle, write_photos
+from tests.geolocation.helpers import answer, number_of, oracle, photo, write_photos
 from tests.servers import Answer, Failure, OpenAIServer
 
 # IMAGEO-Bench, Table 4: city and country accuracy in percent, median kilometres, tokens and dollars.
@@ -115,6 +115,22 @@ def test_a_log_saved_on_windows_with_a_retry_imports(home, tmp_path):
     (tmp_path / "log.jsonl").write_bytes("\r\n".join(lines).encode("utf-16"))
     assert cli.run(home, "import-answers", tmp_path / "log.jsonl", "--dataset", "d").code == 0
     assert metrics(home, "standard", "model-x")["acc_1km"] == 0.5
+
+
+def test_namesake_files_in_a_log_find_their_own_photos(make_home, tmp_path):
+    (tmp_path / "m.csv").write_text("id,file,lat,lon\n1,paris/1.jpg,48.8,2.3\n2,rome/1.jpg,41.9,12.5\n")
+    for number, folder in enumerate(["paris", "rome"]):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "1.jpg").write_bytes(photo(number))
+    lines = [
+        log_line("paris/1.jpg", answer(48.8, 2.3)),
+        log_line("D:\\rome\\1.jpg", answer(41.9, 12.5)),
+        log_line("1.jpg", "?"),
+    ]
+    (tmp_path / "log.jsonl").write_text("\n".join(lines))
+    home = make_home(datasets={"d": {"suite": "geolocation", "path": "m.csv"}})
+    chain.import_answers(home, tmp_path / "log.jsonl", "d")
+    assert chain.query(home, "FROM geolocation_predictions")["distance_km"].tolist() == [0, 0]
 
 
 def test_a_torn_line_is_named_and_the_rest_is_scored(home, tmp_path):

@@ -12,6 +12,10 @@ _LIMITS = {"lat": 90, "lon": 180}
 _LETTERS = {"lat": "NS", "lon": "EW"}
 _SYMBOLS = str.maketrans("−–—‐‑º˚′’‘″”“\xa0，", "-----°°'''\"\"\" ,")
 _WORD = re.compile(r"\b(?:(north|south|east|west)|deg(?:rees?)?)\b|\^\{?\\circ\}?", re.I)
+_ASIDE = re.compile(r" ?\(([NSEW])\)")
+# O is west in Spanish and French, and east in German.
+_FOREIGN_LETTER = re.compile(r"[\d°'\"] ?(?:O|(?i:oeste?|ouest|ovest|ost|su[rdl]|süd))\b")
+_CUE = re.compile(r"(?:^|[(\[:=]|\b(?:at|near|around|approx\w*|coord\w*|is|are))\W{0,3}$", re.I)
 _DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}),(\d+)(?![.,]?\d)")
 
 _PART = r"\d{1,2}(?:\.\d+)?"
@@ -19,7 +23,11 @@ _SIZE = rf"""(?P<sign>[-+]?)(?P<degrees>\d{{1,3}}(?:\.\d+)?|\.\d+)(?!\.?\d)
     (?:\ ?°(?:\ ?(?P<minutes>{_PART})\ ?'(?:\ ?(?P<seconds>{_PART})\ ?(?:"|'')?)?)?)?"""
 _LETTER_FIRST = re.compile(rf"\b(?P<letter>[NSEW])\ ?{_SIZE}", re.X)
 _LETTER_LAST = re.compile(rf"(?<![\w.]){_SIZE}(?:\ ?(?P<letter>[NSEW])(?![A-Za-z]))?", re.X)
-_BETWEEN = re.compile(r"[\s,;/|]{0,6}(?:and )?(?:\W{0,3}(?P<label>lon\w{0,6}|lng|lat\w{0,5})\W{0,6})?", re.I)
+_BETWEEN = re.compile(
+    r"(?: lat(?:itude)?(?=,| and))?"
+    r"[\s,;/|]{0,6}(?:and )?(?:\W{0,3}(?P<label>lon\w{0,6}|lng|lat\w{0,5})\W{0,6})?",
+    re.I,
+)
 _LABEL_BEFORE = re.compile(r"\b(lon\w{0,6}|lng)\W{0,6}$", re.I)
 _RANGE = re.compile(r"\d\s*°?\s*[NSEW]?\s*(?:-|to|and|or)\s*-?\d")
 _UNIT = re.compile(r"\s?(?:%|km\b|kilomet|m\b|met[er]|mile|f(?:ee)?t\b)")
@@ -36,7 +44,8 @@ def read_degrees(value: object, axis: Axis) -> float | None:
     except ValueError:
         text = _DECIMAL_COMMA.sub(r"\1.\2", _tidy(str(value)[:200])).partition("(")[0]
         found = _find_all(text)
-        if len(found) != 1 or _RANGE.search(text) or (found[0]["letter"] or "") not in _LETTERS[axis]:
+        is_doubtful = _RANGE.search(text) or _FOREIGN_LETTER.search(text)
+        if is_doubtful or len(found) != 1 or (found[0]["letter"] or "") not in _LETTERS[axis]:
             return None
         degrees = _value(found[0])
     return degrees if abs(degrees) <= _LIMITS[axis] else None
@@ -58,8 +67,14 @@ def find_point(text: str, *, is_labelled: bool = False) -> Point | None:
         between = _BETWEEN.fullmatch(text, first.end(), second.start())
         if not between or _UNIT.match(text, second.end()):
             continue
-        if not (is_labelled or between["label"] or (_is_precise(first) and _is_precise(second))):
+        # Prices have two decimals too.
+        decimals = 2 if _CUE.search(text[max(0, first.start() - 30) : first.start()]) else 3
+        if not (
+            is_labelled or between["label"] or all(_is_precise(one, decimals) for one in (first, second))
+        ):
             continue
+        if _FOREIGN_LETTER.search(text, first.start(), second.end() + 7):
+            return None
         if (first["letter"] or "N") in "EW" or _LABEL_BEFORE.search(
             text[max(0, first.start() - 20) : first.start()]
         ):
@@ -70,7 +85,8 @@ def find_point(text: str, *, is_labelled: bool = False) -> Point | None:
 
 
 def _tidy(text: str) -> str:
-    return _WORD.sub(lambda word: word[1][0].upper() if word[1] else "°", text.translate(_SYMBOLS))
+    text = _WORD.sub(lambda word: word[1][0].upper() if word[1] else "°", text.translate(_SYMBOLS))
+    return _ASIDE.sub(r" \1", text)
 
 
 def _find_all(text: str) -> list[re.Match[str]]:
@@ -79,8 +95,8 @@ def _find_all(text: str) -> list[re.Match[str]]:
     return first if len(first) > sum(bool(found["letter"]) for found in last) else last
 
 
-def _is_precise(found: re.Match[str]) -> bool:
-    return bool(found["letter"]) or len(found["degrees"].partition(".")[2]) >= 2
+def _is_precise(found: re.Match[str], decimals: int) -> bool:
+    return bool(found["letter"]) or len(found["degrees"].partition(".")[2]) >= decimals
 
 
 def _value(found: re.Match[str]) -> float:

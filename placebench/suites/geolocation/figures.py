@@ -234,17 +234,16 @@ def _calibration(scope: Scope) -> Figure:
 def _coefficients(scope: Scope) -> Figure:
     rows = scope.query(
         """SELECT protocol, model, if(regression = 'logistic', 'odds of the right city', 'error') AS outcome,
-            field || ': ' || level || coalesce(' vs ' || reference, '') AS label, coefficient AS value,
-            ci_low, ci_high, n
+            if(reference IS NULL OR field = 'landmark', field || ': ' || level, level || ' vs ' || reference)
+                AS label,
+            coefficient AS value, ci_low, ci_high, n
         FROM geolocation_coefficients WHERE dataset = $key AND coefficient IS NOT NULL
             AND level IS DISTINCT FROM reference
         ORDER BY regression, field, level"""
     )
-    chart = charts.with_zero_line(
-        charts.intervals("label", number("value", "Change in the outcome's logarithm"))
-    )
+    chart = charts.with_zero_line(charts.intervals("label", number("value", "Coefficient")))
     caption = (
-        "How the model's own description of a scene goes with its success. "
+        "How the model's own description of a scene goes with the log of the outcome. "
         "Levels with too few answers to estimate are left out."
     )
     return Figure(

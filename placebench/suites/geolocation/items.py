@@ -32,7 +32,8 @@ def build(dataset: Dataset[GeolocationSettings]) -> Output:
         output.tables[ITEMS] = pd.DataFrame()
         return output
     items = _with_images(_with_places(rows), dataset, output)
-    audited = audit(dataset, items)
+    # The gazetteer's own names are not the user's to mend.
+    audited = audit(dataset, items.assign(**rows[_LEVELS]))
     output.tables = {ITEMS: items, **audited.tables}
     output.findings += audited.findings
     return output
@@ -56,6 +57,8 @@ def _with_paths(
     paths = pd.Series(photos.locate(rows, folder, settings.images is not None), rows.index, object)
     found, absent = paths.dropna(), rows[paths.isna()]
     output.inputs += [*found, *(folder / file for file in absent["file"].dropna())]
+    if len(absent):
+        output.inputs += [folder / name for name in photos.USUAL_FOLDERS]
     if absent["file"].isna().any():
         output.inputs.append(folder)
     if len(found) or settings.images:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -24,9 +24,12 @@ def read_log(path: Path, dataset: Dataset[Any]) -> Log:
         if not (isinstance(record, dict) and isinstance(record.get("image_file"), str)):
             unread.append(f"{path.name}, line {number}: this is not a JSON object with an `image_file`.")
             continue
-        name = PureWindowsPath(record["image_file"]).name
-        short = name.partition(".")[0]
-        row = _row(ids.get(name) or ids.get(Path(name).stem) or short, record)
+        if not (item_id := _item_of(record["image_file"], ids)):
+            unread.append(
+                f"{path.name}, line {number}: its `image_file` fits several photos; add its folder."
+            )
+            continue
+        row = _row(item_id, record)
         # A photo that was tried again keeps its last answer.
         if row["status"] == "ok" or rows.get(row["item_id"], row)["status"] != "ok":
             rows[row["item_id"]] = row
@@ -43,11 +46,25 @@ def read_log(path: Path, dataset: Dataset[Any]) -> Log:
 
 
 def _ids_by_name(dataset: Dataset[Any]) -> dict[str, str]:
+    """By each ending of an item's path, and by its id. An ending that several share names none."""
     items = dataset.tables.read(ITEMS, ["item_id", "file"])
-    files = items.dropna()
-    names = files["file"].str.replace(r".*/", "", regex=True)
-    by_file = dict(zip(names, files["item_id"].mask(names.duplicated(keep=False), ""), strict=True))
-    return by_file | {item_id: item_id for item_id in items["item_id"]}
+    ids: dict[str, str] = {}
+    for item_id, file in items.dropna().itertuples(index=False):
+        for ending in _endings(file):
+            ids[ending] = "" if ending in ids else item_id
+    return ids | {item_id: item_id for item_id in items["item_id"]}
+
+
+def _item_of(file: str, ids: dict[str, str]) -> str:
+    """The authors' rule comes last: the name up to its first dot."""
+    *paths, name = _endings(file)
+    known = (ids[key] for key in (*paths, name, name.rpartition(".")[0]) if key in ids)
+    return next(known, name.partition(".")[0] or name)
+
+
+def _endings(file: str) -> list[str]:
+    parts = file.replace("\\", "/").split("/")[-6:]
+    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
 def _records(path: Path) -> Iterator[tuple[int, Any]]:

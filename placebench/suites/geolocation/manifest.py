@@ -10,7 +10,7 @@ from placebench.errors import InputError
 from placebench.images import read_gps
 from placebench.suites.base import Finding
 from placebench.suites.geolocation.coordinates import Axis, read_degrees
-from placebench.suites.geolocation.photos import photos_below
+from placebench.suites.geolocation.photos import SUFFIXES, photos_below
 from placebench.suites.geolocation.tables import MANIFEST
 from placebench.tabular import Sheet, read_table
 
@@ -33,7 +33,6 @@ _OTHERS = {
     "country": ("country", "country_code", "country_name", "iso2"),
 }
 _TOTAL = r"(?i)(?:grand )?totals?:?|sum|summe|gesamt|mean|average"
-_PICTURE_SUFFIX = r"(?i)\.(?:jpe?g|png|webp|hei[cf]|tiff?|gif|bmp|avif)$"
 
 
 def read_manifest(path: Path) -> pd.DataFrame:
@@ -51,7 +50,7 @@ def read_manifest(path: Path) -> pd.DataFrame:
     rows = frame.reindex(columns=list(_OTHERS)).astype("str")
     rows["file"] = rows["file"].str.replace("\\", "/")
     if "file" not in frame:  # Some lists give a file's name as its id.
-        rows["file"] = rows["item_id"].where(rows["item_id"].str.contains(_PICTURE_SUFFIX))
+        rows["file"] = rows["item_id"].where(rows["item_id"].str.lower().str.endswith(tuple(SUFFIXES)))
     rows["item_id"] = rows["item_id"].fillna(ids_of(rows["file"].dropna()))
     if len(nameless := rows.index[rows["item_id"].isna()]):
         raise sheet.error(nameless[0], "it has neither a file nor an id; fill one in, or delete the row.")

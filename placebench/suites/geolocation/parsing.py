@@ -29,6 +29,7 @@ _NAME_PATTERN = "|".join(name.replace("_", "[ _/]") for name in sorted(_FIELDS, 
 _LABEL = re.compile(
     rf"""(?<![\w-])({_NAME_PATTERN})(?: \(\w[^()\n]{{0,20}}\))?["'*_`]{{0,3}} {{0,9}}[:=：|]""", re.I
 )
+_RUNNER_UP = re.compile(r"alternat|runner|second|other|example", re.I)
 _QUOTED = re.compile(r'"((?:[^"\\\n]|\\.)*)"\s*(?:[,}\n]|$)')
 
 
@@ -111,18 +112,25 @@ def _completed(named: Guess, located: Guess) -> Guess:
 
 
 def _flatten(value: Any, fields: dict[str, Any], depth: int = 0) -> dict[str, Any]:
-    """Of several candidates in a list, the first is the model's best."""
+    """Of several candidates, in a list or in nested blocks, the first and outermost is the model's best."""
     if isinstance(value, list):
         return _flatten(value[0], fields, depth + 1) if value and depth < 10 else fields
-    for key, inner in value.items() if isinstance(value, dict) and depth < 10 else ():
-        field = _field_named(key)
-        if isinstance(inner, dict):
-            _flatten(inner, fields, depth + 1)
-            if inner.get("type") == "Point" and isinstance(fields.get("coordinates"), list):
-                fields["coordinates"] = fields["coordinates"][1::-1]  # GeoJSON puts longitude first.
-        elif field and (key == field or field not in fields):
-            fields[field] = inner
-        elif isinstance(inner, list) and _PLACE_FIELDS.isdisjoint(fields):
+    if not isinstance(value, dict) or depth >= 10:
+        return fields
+    own: dict[str, Any] = {}
+    for key, inner in value.items():
+        if (
+            (field := _field_named(key))
+            and not isinstance(inner, dict)
+            and (key == field or field not in own)
+        ):
+            own[field] = inner
+    if value.get("type") == "Point" and isinstance(own.get("coordinates"), list):
+        own["coordinates"] = own["coordinates"][1::-1]  # GeoJSON puts longitude first.
+    fields.update(own | fields)
+    for key, inner in value.items():
+        is_candidates = isinstance(inner, list) and _PLACE_FIELDS.isdisjoint(fields)
+        if (isinstance(inner, dict) or is_candidates) and not _RUNNER_UP.search(key):
             _flatten(inner, fields, depth + 1)
     return fields
 

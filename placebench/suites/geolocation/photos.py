@@ -1,7 +1,7 @@
 """Finds the picture files of a dataset."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
@@ -10,8 +10,8 @@ import pandas as pd
 from placebench.files import files_below
 from placebench.images import is_image
 
-_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".gif", ".bmp", ".avif"}
-_USUAL_FOLDERS = ("images", "photos")
+SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".gif", ".bmp", ".avif"}
+USUAL_FOLDERS = ("images", "photos")
 
 
 def photos_below(folder: Path) -> list[Path]:
@@ -32,7 +32,7 @@ def locate(rows: pd.DataFrame, folder: Path, is_all_photos: bool) -> list[Path |
     found = [folder / file if file and _is_file(folder / file) else None for file in files]
     if all(found):
         return found
-    nearby = {folder, *(folder / name for name in _USUAL_FOLDERS)}
+    nearby = {folder, *(folder / name for name in USUAL_FOLDERS)}
     nearby |= {(folder / file).parent for file in files if file and not is_all_photos}
     index = defaultdict(list)
     for photo in photos_below(folder) if is_all_photos else photos_in(nearby):
@@ -41,12 +41,16 @@ def locate(rows: pd.DataFrame, folder: Path, is_all_photos: bool) -> list[Path |
         }:
             index[key].append(photo)
 
+    listed, names = set(found), Counter(_key(Path(file).name) for file in files if file)
+
     def search(file: str | None, item_id: str) -> Path | None:
         keys = [(folder / file).as_posix()] if file else [item_id]
-        # Under a folder of its own, a missing file must not be replaced by a namesake from elsewhere.
-        if file and (is_all_photos or "/" not in file or PureWindowsPath(file).anchor):
+        # A missing file must not be replaced by a namesake: another row's, or one from elsewhere.
+        is_movable = file and (is_all_photos or "/" not in file or PureWindowsPath(file).anchor)
+        if file and is_movable and names[_key(Path(file).name)] == 1:
             keys.append(Path(file).name)
-        return next((index[key][0] for key in map(_key, keys) if len(index.get(key, ())) == 1), None)
+        matches = (index[key][0] for key in map(_key, keys) if len(index.get(key, ())) == 1)
+        return next((match for match in matches if match not in listed), None)
 
     if not index:
         return found
@@ -62,7 +66,7 @@ def _photos(files: Iterable[Path]) -> list[Path]:
         file
         for file in files
         if not file.name.startswith(".")
-        and (file.suffix.lower() in _SUFFIXES or (file.is_file() and is_image(file)))
+        and (file.suffix.lower() in SUFFIXES or (file.is_file() and is_image(file)))
     ]
 
 
