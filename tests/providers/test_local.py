@@ -134,14 +134,9 @@ def transformers_serve(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     log = tmp_path / "server.log"
-    command = [
-        Path(sys.executable).with_name("transformers"),
-        "serve",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
+    # The model's own bfloat16 is emulated on most CPUs, and many times slower.
+    options = ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32"]
+    command = [Path(sys.executable).with_name("transformers"), "serve", *options]
     with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as server:
         try:
             while not _is_up(f"http://127.0.0.1:{port}/health"):
