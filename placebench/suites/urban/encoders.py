@@ -5,6 +5,7 @@ import io
 import sys
 import uuid
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,8 @@ def version_of(home: Home, encoder: str) -> str:
         if folder := checkpoints.folder_of(home.root, encoder):
             return checkpoints.fingerprint(home, folder)
         import_extra("torch", "local")
-        return f"{encoder}@{_pretrained('AutoConfig', home, encoder)._commit_hash}"
+        config = import_extra("transformers", "local").utils.cached_file(encoder, "config.json")
+        return f"{encoder}@{Path(config).parent.name}"  # The Hub's cache names a folder after its commit.
 
 
 def _remembered(
