@@ -95,6 +95,7 @@ class Workflow:
                 plan_build(trial.dataset, Planner(self.home, trial.dataset.name, None, plan))
                 if why_not := answering.why_not(trial):
                     log.info("%s: %s does not apply: %s", key, model, why_not)
+                self._warn_if_imported(model, key)
                 answering.add_to_plan(trial, plan, limit)
         if plan.unreadable:
             self.exit_code = max(self.exit_code, 1)
@@ -154,11 +155,12 @@ class Workflow:
                 if receipt.pending and options.get("batch") and not receipt.is_fatal:
                     waiting.append(key)
                     continue
-                is_complete = self._report_trial(model, key)
+                is_sample = options.get("limit") is not None
+                is_complete = self._report_trial(model, key, is_sample and not receipt.shortfall)
                 if receipt.shortfall:
                     log.error("%s on %s: %s", model, key, receipt.shortfall)
-                is_sample = options.get("limit") is not None
-                if receipt.shortfall or not (is_complete or is_sample or self._is_imported(model, key)):
+                self._warn_if_imported(model, key)
+                if receipt.shortfall or not (is_complete or is_sample):
                     self.exit_code = max(self.exit_code, 1)
             if receipt.is_fatal:
                 if skipped := keys[position + 1 :]:
@@ -179,13 +181,11 @@ class Workflow:
             if not batches or all(is_batch_over(self.home, batch) for batch in batches):
                 return
 
-    def _is_imported(self, model: str, key: str) -> bool:
-        is_imported = open_trial(self.home, model, key).source == "imported"
-        if is_imported and model in self.home.config.models:
+    def _warn_if_imported(self, model: str, key: str) -> None:
+        if model in self.home.config.models and open_trial(self.home, model, key).source == "imported":
             log.warning(
-                "%s on %s has imported answers, so nothing was asked; rename it to ask afresh.", model, key
+                "%s on %s has imported answers, so it is not asked; rename it to ask afresh.", model, key
             )
-        return is_imported
 
     def _report_build(self, name: str, options: dict[str, Any]) -> None:
         dataset = open_dataset(self.home, name)
@@ -198,14 +198,16 @@ class Workflow:
                     if options.get("buy") or not step.asks_a_model:
                         self.exit_code = max(self.exit_code, 1)
 
-    def _report_trial(self, model: str, key: str) -> bool:
+    def _report_trial(self, model: str, key: str, is_sample: bool = False) -> bool:
         """Says what a user should know of a result, and returns whether it is complete."""
         self.scored_keys.append(key)
         tables = self.home.lake.partition(key, model)
         for step in STEPS:
             _warn_of_findings(f"{model} on {key}", tables, step)
         result = tables.read(RESULTS).fillna({"note": ""}).iloc[0]
-        if result["note"]:
+        if is_sample and not result["is_complete"]:
+            log.info("%s on %s: the sample is answered; run without --limit for the rest.", model, key)
+        elif result["note"]:
             log.log(
                 logging.INFO if result["is_complete"] else logging.WARNING,
                 "%s on %s: %s",

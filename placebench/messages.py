@@ -56,3 +56,13 @@ class Reply:
     @property
     def is_received(self) -> bool:
         return self.status in RECEIVED
+
+
+def strict_object(**properties: Any) -> dict[str, Any]:
+    """The JSON Schema of an object with these properties and no others."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }

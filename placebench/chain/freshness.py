@@ -7,7 +7,7 @@ import pandas as pd
 from placebench.chain.building import ITEMS
 from placebench.chain.keys import imports_of, open_trial, suite_of
 from placebench.chain.stamps import code_hash, content_hash, portable, read_stamp
-from placebench.errors import ConfigError
+from placebench.errors import PlacebenchError
 from placebench.hashing import digest
 from placebench.home import Home
 from placebench.providers.facts import revision
@@ -48,7 +48,7 @@ def stale_pairs(home: Home, results: pd.DataFrame) -> set[tuple[str, str]]:
     def is_stale(model: str, key: str, scored_with: str) -> bool:
         try:
             return fingerprint(open_trial(home, model, key)) != scored_with
-        except ConfigError:  # It has left the config.
+        except PlacebenchError:  # It has left the config, or a file that it needs is gone.
             return True
 
     rows = results[["model", "dataset", "fingerprint"]].itertuples(index=False)

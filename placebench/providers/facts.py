@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from placebench import checkpoints
 from placebench.errors import ConfigError
 from placebench.home import Home
-from placebench.providers import checkpoints
 from placebench.settings import ModelSettings
 
 MB = 1_000_000

@@ -15,10 +15,11 @@ import torch
 import transformers
 from PIL import Image
 
+from placebench import checkpoints
 from placebench.errors import import_extra
 from placebench.home import Home
 from placebench.messages import Reply
-from placebench.providers import checkpoints, facts
+from placebench.providers import facts
 from placebench.providers.base import Call, CallError
 from placebench.providers.local import IMAGING, PARAMS, REPETITION, SAMPLING, Job
 from placebench.settings import ModelSettings

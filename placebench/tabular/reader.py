@@ -75,8 +75,8 @@ class Sheet:
             return values[mark]
         raise self.error(
             row,
-            f"{where} may be {values['.']:g} or {values[',']:g}; save the file without thousands separators "
-            "and with a fourth decimal, or as .xlsx.",
+            f"{where} may be {values['.']:g} or {values[',']:g}; set the indicator's `decimal` "
+            "to '.' or ',', or save the file as .xlsx.",
         )
 
     def _likely_mark(self, shown: set[Mark], written: Mark) -> Mark | None:
@@ -85,7 +85,7 @@ class Sheet:
             return "." if written == "." else next(iter(shown)) if len(shown) == 1 else None
         if evidence := shown or self.shown_marks:
             return next(iter(evidence)) if len(evidence) == 1 else None
-        return "." if written == "." and self.separator != ";" else None
+        return "." if self.separator == "," or (written == "." and self.separator != ";") else None
 
 
 def headers_of(path: Path, wanted: Spellings | None = None) -> list[str]:

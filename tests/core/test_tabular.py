@@ -53,6 +53,11 @@ def test_a_doubtful_table_is_refused_with_its_row(tmp_path, data, message):
         read(tmp_path, data)
 
 
+def test_a_comma_in_a_comma_separated_file_parts_thousands(tmp_path):
+    assert read(tmp_path, 'id,name,value\n1,a,"$185,000"\n2,b,"99,500"\n')[2] == [185_000, 99_500]
+    assert read(tmp_path, 'id,name,value\n1,a,"1,250"\n2,b,"0,5"\n')[2] == [1.25, 0.5]
+
+
 @given(
     st.lists(
         st.tuples(

@@ -104,7 +104,7 @@ def test_namesake_files_in_two_folders_both_count(make_home, tmp_path):
     for number, folder in enumerate(["a", "b"]):
         (tmp_path / "s" / folder).mkdir(parents=True)
         (tmp_path / "s" / folder / "1.jpg").write_bytes(photo(number, gps=(10 + number, 20)))
-    assert built(make_home, "s")[0]["lat"].to_dict() == {"a/1.jpg": 10, "b/1.jpg": 11}
+    assert built(make_home, "s")[0]["lat"].to_dict() == {"a/1": 10, "b/1": 11}
 
 
 def test_a_missing_photo_is_not_replaced_by_a_namesake_and_is_found_once_added(make_home, tmp_path):

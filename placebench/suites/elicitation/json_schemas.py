@@ -3,21 +3,12 @@
 import json
 from typing import Any
 
+from placebench.messages import strict_object
 from placebench.suites.elicitation.items import RequestFile
 from placebench.suites.elicitation.settings import DATA
 from placebench.suites.elicitation.vocabulary import CHOICES, FIELDS, OTHER, PLACEHOLDERS
 
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-
-
-def record(**properties: Any) -> dict[str, Any]:
-    """An object with these properties and no others."""
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
 
 
 def answer_schema(*, with_reasoning: bool = False) -> dict[str, Any]:
@@ -26,7 +17,7 @@ def answer_schema(*, with_reasoning: bool = False) -> dict[str, Any]:
         fields[name]["enum"] = [*choices, *PLACEHOLDERS]
     fields[OTHER] |= {"type": "array", "items": {"type": "string"}}
     reasoning = {"reasoning": {"type": "string"}} if with_reasoning else {}
-    return record(**reasoning, resources={"type": "array", "items": record(**fields)})
+    return strict_object(**reasoning, resources={"type": "array", "items": record(**fields)})
 
 
 def published() -> dict[str, str]:

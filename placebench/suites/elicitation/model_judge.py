@@ -5,11 +5,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
-from placebench.messages import Reply, Request
+from placebench.messages import Reply, Request, strict_object
 from placebench.replies import json_values
 from placebench.suites.elicitation.answers import Answered, distinct
 from placebench.suites.elicitation.items import Item
-from placebench.suites.elicitation.json_schemas import record
 from placebench.suites.elicitation.prompting import render
 from placebench.suites.elicitation.verdicts import Match, verdict_on
 from placebench.suites.elicitation.vocabulary import ATTRIBUTES, OTHER, PLACEHOLDERS
@@ -17,15 +16,15 @@ from placebench.suites.elicitation.vocabulary import ATTRIBUTES, OTHER, PLACEHOL
 TRIES = 3
 
 _TEXT = {"type": "string"}
-_VERDICT_SCHEMA = record(
+_VERDICT_SCHEMA = strict_object(
     attribute=_TEXT | {"enum": list(ATTRIBUTES)},
     reason=_TEXT,
     verdict=_TEXT | {"enum": ["correct", "wrong", "missing"]},
 )
-_SCHEMA = record(
+_SCHEMA = strict_object(
     alignments={
         "type": "array",
-        "items": record(
+        "items": strict_object(
             truth=_TEXT, candidate=_TEXT, reason=_TEXT, attributes={"type": "array", "items": _VERDICT_SCHEMA}
         ),
     }

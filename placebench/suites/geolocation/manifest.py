@@ -79,10 +79,12 @@ def read_folder(folder: Path) -> tuple[pd.DataFrame, list[Finding]]:
 
 
 def ids_of(files: pd.Series) -> pd.Series:
-    """Each file's name without its extension. Where two files would share that, they keep their paths."""
-    stems = files.str.replace(r"^.*/|\.[A-Za-z]\w*$", "", regex=True)
-    is_shared = files.groupby(stems).transform("nunique") > 1
-    return stems.mask(is_shared, files)
+    """Each file's name without its extension. Where two files would share that, they keep their folders."""
+    ids = files
+    for dropped in (r"\.[A-Za-z]\w*$", r"^.*/|\.[A-Za-z]\w*$"):
+        shorter = files.str.replace(dropped, "", regex=True)
+        ids = shorter.mask(files.groupby(shorter).transform("nunique") > 1, ids)
+    return ids
 
 
 def _degrees(sheet: Sheet, axis: Axis) -> pd.Series:

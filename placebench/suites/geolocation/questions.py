@@ -8,7 +8,7 @@ import pandas as pd
 
 from placebench.documents import read_text
 from placebench.errors import ConfigError
-from placebench.messages import Reply, Request
+from placebench.messages import Reply, Request, strict_object
 from placebench.suites.base import Question, Trial
 from placebench.suites.geolocation.baselines import baseline_replies
 from placebench.suites.geolocation.parsing import REASONING_FIELDS
@@ -18,31 +18,22 @@ _PROMPTS = Path(__file__).parent / "prompts"
 _SHORT_REPLY_TOKENS = 60
 
 
-def _block(**properties: Any) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
-
-
 def _choice(*values: str) -> dict[str, Any]:
     return {"type": "string", "enum": list(values)}
 
 
 _TEXT, _NUMBER = {"type": "string"}, {"type": "number"}
-SCHEMA = _block(
-    image_information=_block(
+SCHEMA = strict_object(
+    image_information=strict_object(
         environment=_choice("indoor", "outdoor"),
         scene_type=_choice("street", "scenery", "building", "mixed"),
         setting=_choice("urban", "suburban", "rural", "natural"),
     ),
-    reasoning=_block(**dict.fromkeys(REASONING_FIELDS, _TEXT)),
-    reverse_geocoding=_block(
+    reasoning=strict_object(**dict.fromkeys(REASONING_FIELDS, _TEXT)),
+    reverse_geocoding=strict_object(
         confidence={"type": "integer"},
-        address=_block(street=_TEXT, city=_TEXT, state=_TEXT, country=_TEXT),
-        coordinates=_block(latitude=_NUMBER, longitude=_NUMBER),
+        address=strict_object(street=_TEXT, city=_TEXT, state=_TEXT, country=_TEXT),
+        coordinates=strict_object(latitude=_NUMBER, longitude=_NUMBER),
     ),
 )
 

@@ -13,12 +13,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from PIL import Image
 
-from placebench import images
+from placebench import checkpoints, images
 from placebench.errors import ConfigError, PlacebenchError, import_extra
 from placebench.hashing import digest
 from placebench.home import Home
 from placebench.progress import progress
-from placebench.providers import checkpoints
 from placebench.store import Store
 
 _BATCH = 16

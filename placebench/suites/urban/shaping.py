@@ -3,8 +3,8 @@
 import hashlib
 from typing import Any
 
+from placebench import checkpoints
 from placebench.errors import InputError
-from placebench.providers import checkpoints
 from placebench.suites.base import Trial
 from placebench.suites.urban.baseline_settings import EmbeddingsParams, ImageEncoderParams, params_of
 from placebench.suites.urban.settings import UrbanSettings

@@ -176,7 +176,7 @@ class Indicator(Settings):
     nodata: float | None = None
     """A number that means "unknown", beyond what the file declares."""
     scale: float = 1
-    """Multiplies the result, such as 100 for shares that should be percentages."""
+    """Multiplies the result, such as 100 to turn shares into percentages. A ratio is one already."""
     decimal: Literal[".", ","] | None = None
     """The table's decimal mark, where its numbers leave it in doubt."""
     unit: str | None = None

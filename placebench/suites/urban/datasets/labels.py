@@ -110,7 +110,7 @@ def _measure(dataset: Dataset[Any], indicator: Indicator, regions: pd.DataFrame,
 
 def _described(name: str, indicator: Indicator, measured: Measured, regions: pd.DataFrame) -> pd.DataFrame:
     labels, entry = measured.labels, catalogue.INDICATORS.get(name)
-    if indicator.unit or (indicator.numerator and indicator.scale == 1):
+    if indicator.unit or (indicator.numerator and indicator.scale in (1, 100)):
         unit = indicator.unit or "%"
     elif entry and not indicator.numerator:
         unit = regions["country"].map(lambda country: entry.unit_in(country, measured.cell))
