@@ -17,7 +17,7 @@ def answer_schema(*, with_reasoning: bool = False) -> dict[str, Any]:
         fields[name]["enum"] = [*choices, *PLACEHOLDERS]
     fields[OTHER] |= {"type": "array", "items": {"type": "string"}}
     reasoning = {"reasoning": {"type": "string"}} if with_reasoning else {}
-    return strict_object(**reasoning, resources={"type": "array", "items": record(**fields)})
+    return strict_object(**reasoning, resources={"type": "array", "items": strict_object(**fields)})
 
 
 def published() -> dict[str, str]:
