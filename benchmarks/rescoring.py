@@ -21,7 +21,7 @@ SIZES = (2_000, 100_000, 1_000_000)
 TIMED = """
 import sys, time
 import pipelines.printing, pipelines.workflows, placebench.suites.geolocation.analysis.diagnose
-import placebench.suites.geolocation.analysis.fit, placebench.suites.geolocation.predictions
+import placebench.suites.geolocation.analysis.effects, placebench.suites.geolocation.predictions
 from placebench.launcher import main
 started = time.perf_counter()
 try:
@@ -72,7 +72,9 @@ def write_home(root: Path, count: int) -> None:
         for item, question in zip(some.itertuples(), questions(trial, some), strict=True):
             assert isinstance(question.request, Request)
             text = _reply(chance, item if chance.random() < 0.4 else chance.choice(others))
-            reply = Reply("ok", text, input_tokens=1200, output_tokens=250)
+            reply = Reply(
+                "ok", text, input_tokens=chance.randint(1100, 1300), output_tokens=chance.randint(200, 400)
+            )
             records.append(
                 to_record(respondent.order(question.request).key, reply, model="synthetic", dataset="d")
             )
@@ -113,6 +115,17 @@ def measure(*arguments: object) -> tuple[float, float, str]:
     return time.perf_counter() - started, usage.ru_maxrss / 1e6, out
 
 
+def evaluate_s(folder: str) -> str:
+    """How long the last `evaluate` run took, by Dagster's own record: answers to diagnostics."""
+    code = (
+        "import sys, dagster as dg; from placebench.home import Home; from resources.instance import *;"
+        "instance = open_instance(Home.open(sys.argv[1]));"
+        "[run] = instance.get_run_records(dg.RunsFilter(job_name='evaluate'), 1);"
+        "print(f'{run.end_time - run.start_time:.1f}')"
+    )
+    return measure("-c", code, folder)[2].strip()
+
+
 def main(sizes: list[int]) -> None:
     per_answer_s = []
     for count in sizes:
@@ -131,7 +144,8 @@ def main(sizes: list[int]) -> None:
             per_answer_s.append(float(out.split()[-1]) / count)
             ratio = per_answer_s[-1] / per_answer_s[0]
             print(
-                f"rescore {count:,}: {per_answer_s[-1] * count:.1f} s after imports, {whole_s:.1f} s in all, "
+                f"rescore {count:,}: {evaluate_s(folder)} s in `evaluate`, "
+                f"{per_answer_s[-1] * count:.1f} s after imports, {whole_s:.1f} s in all, "
                 f"{gigabytes:.2f} GB; time an answer, against the first size: {ratio:.2f}"
             )
             seconds, gigabytes, _ = measure("-m", "placebench", "report", "--home", folder)

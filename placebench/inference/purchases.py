@@ -47,7 +47,7 @@ def read_history(home: Home) -> History:
     return history
 
 
-def _rows(home: Home) -> Iterator[dict[str, Any]]:
+def _rows(home: Home) -> Iterator[tuple[Any, ...]]:
     tariffs: dict[str, dict[str, Tariff]] = {}
     for name, model in home.config.models.items():
         with suppress(PlacebenchError):  # A model that cannot be resolved keeps its recorded costs.
@@ -57,13 +57,13 @@ def _rows(home: Home) -> Iterator[dict[str, Any]]:
             # A renamed model is still the same respondent.
             named = tariffs.get(slug, {})
             tariff = named.get(record["model"]) or next(iter(named.values()), None)
-            yield record | {
-                "request_key": record["key"],
-                "is_batch": "batch" in record,
-                "cost_usd": tariff.cost_usd(record) if tariff else record.get("cost_usd"),
-                "answered_at": datetime.fromisoformat(record["answered_at"]),
-                "text": None,
-            }
+            record.update(
+                request_key=record["key"],
+                is_batch="batch" in record,
+                cost_usd=tariff.cost_usd(record) if tariff else record.get("cost_usd"),
+                answered_at=datetime.fromisoformat(record["answered_at"]),
+            )
+            yield tuple(map(record.get, PURCHASES.columns))
 
 
 def _records(home: Home) -> Iterator[tuple[str, Record]]:

@@ -11,11 +11,14 @@ from placebench.providers import prices
 from placebench.settings import ModelSettings
 
 _UNKNOWN_REPLY_TOKENS = 300
+_BILLED = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "reported_usd")
+_MOST_REMEMBERED = 100_000
 
 
 class Tariff:
     def __init__(self, model: ModelSettings) -> None:
         self._model = model
+        self._known_usd: dict[tuple[object, ...], float] = {}
         self.margin = 1.0
         """Multiplies worst cases, once a host has billed more than what was thought the worst."""
 
@@ -46,7 +49,13 @@ class Tariff:
         recorded = record.get("cost_usd")
         if recorded is not None and self._model.price is None:
             return recorded
-        return prices.cost_usd(self._model, to_reply(record, record.get("reported_usd")), "batch" in record)
+        usage = (*map(record.get, _BILLED), "batch" in record)
+        if (cost_usd := self._known_usd.get(usage)) is None:
+            cost_usd = prices.cost_usd(self._model, to_reply(record, record.get("reported_usd")), usage[-1])
+            # A configured price does not change with the day, and token counts repeat.
+            if self._model.price and cost_usd is not None and len(self._known_usd) < _MOST_REMEMBERED:
+                self._known_usd[usage] = cost_usd
+        return cost_usd
 
 
 def image_sizes(pictures: Sequence[bytes]) -> list[tuple[int, int]]:

@@ -91,12 +91,9 @@ def _city(answer: Place, truth: Truth, is_abroad: bool) -> Verdict:
     if not answer.names.city:
         return _UNANSWERED
     is_same_name = _is_same_name(answer.names.city, truth.names.city)
-    meanings = _towns(answer.names.city, None, None)
-    may_be_same = is_same_name or not set(meanings).isdisjoint(
-        _towns(truth.names.city, truth.country_code, None)
-    )
-    labelled = _labelled_town(truth) if may_be_same else None
-    if not is_same_name and labelled not in meanings:
+    meanings = _town_ids(answer.names.city)
+    labelled = _labelled_town(truth) if is_same_name or meanings & _town_ids(truth.names.city) else None
+    if not is_same_name and not (labelled and labelled.geoname_id in meanings):
         return False, "another place" if answer.town else "unknown name"
     if is_abroad:
         return False, "namesake in another country"
@@ -131,6 +128,11 @@ def _towns(city: str, country_code: str | None, state_code: str | None) -> tuple
         if towns := (*gazetteer.find_towns(name, country_code, state_code), *overseas):
             return towns
     return ()
+
+
+@lru_cache(maxsize=2**17)
+def _town_ids(city: str) -> frozenset[int]:
+    return frozenset(town.geoname_id for town in _towns(city, None, None))
 
 
 def _lies_in(truth: Truth, country_code: str) -> bool:
