@@ -2,9 +2,10 @@
 
 import contextlib
 import ctypes
+import gc
 import logging
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from placebench.errors import ConfigError
@@ -155,7 +156,7 @@ class Desk:
         return self._sizes[image_id]
 
     def _run_errand(self, orders: list[Order], batches: list[Batch], spending: Spending) -> None:
-        with progress(f"{self._model_name} on {self._dataset}", len(orders)) as advance:
+        with _collecting_often(), progress(f"{self._model_name} on {self._dataset}", len(orders)) as advance:
             errand = Errand(
                 self._home,
                 self._model_name,
@@ -215,6 +216,17 @@ def _give_back_memory() -> None:
     """glibc keeps what the buying thread has freed, where the scoring that follows cannot use it."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
+
+
+@contextlib.contextmanager
+def _collecting_often() -> Iterator[None]:
+    """A finished request can hold its pictures in a cycle, so the launcher's lazy collection is set aside."""
+    before = gc.get_threshold()
+    gc.set_threshold(min(before[0], 2000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def check_spending(home: Home, model_name: str, spending: Spending) -> None:
