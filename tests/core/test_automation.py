@@ -1,5 +1,6 @@
 """The real sensors and schedules, with their runs carried out as the daemon would."""
 
+import contextvars
 import shutil
 from collections import Counter
 from dataclasses import replace
@@ -34,6 +35,10 @@ class Daemon:
         self.done, self.cursor = set(), None
 
     def tick(self, name):
+        # A test context makes its instance the current one until it is collected, perhaps tests later.
+        return contextvars.copy_context().run(self._tick, name)
+
+    def _tick(self, name):
         repository = self.definitions.get_repository_def()
         given = {"repository_def": repository, "resources": self.definitions.resources}
         if repository.has_schedule_def(name):
