@@ -49,9 +49,10 @@ class Tariff:
         recorded = record.get("cost_usd")
         if recorded is not None and self._model.price is None:
             return recorded
-        usage = (*map(record.get, _BILLED), "batch" in record)
+        is_batch = "batch" in record
+        usage = (*map(record.get, _BILLED), is_batch)
         if (cost_usd := self._known_usd.get(usage)) is None:
-            cost_usd = prices.cost_usd(self._model, to_reply(record, record.get("reported_usd")), usage[-1])
+            cost_usd = prices.cost_usd(self._model, to_reply(record, record.get("reported_usd")), is_batch)
             # A configured price does not change with the day, and token counts repeat.
             if self._model.price and cost_usd is not None and len(self._known_usd) < _MOST_REMEMBERED:
                 self._known_usd[usage] = cost_usd
