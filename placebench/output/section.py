@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     import pandas as pd
     from duckdb import DuckDBPyConnection
+
+    from placebench.storage.store import Store
 
 Spec = dict[str, Any]
 """A Vega-Lite chart. It reads the data sets `rows`, and perhaps `land`."""
@@ -25,6 +27,17 @@ class Scope:
     most_rows: int
     """How many rows a figure may have; above that, it samples and says so."""
     is_private: bool = False
+    marks: Mapping[str, str] = field(default_factory=dict)
+    """What a chart must say beside a model's name, such as `stale` or `sample`."""
+    items: Sequence[str] | None = None
+    """Those that the page has answers to. A figure that samples should take these, so that it can link."""
+    maps: Store | None = None
+    """The predicted maps of this key."""
+
+    @property
+    def contenders(self) -> list[str]:
+        """The models to compare where a mark would not undo a false lead: all, if each has one."""
+        return [model for model in self.models if model not in self.marks] or self.models
 
     def query(self, sql: str, **given: object) -> pd.DataFrame:
         """`$key` is the dataset's key, `$name` its bare name, and `$is_private` as here."""
@@ -32,6 +45,15 @@ class Scope:
         rows = self.connection.execute(sql, {name: given[name] for name in given if f"${name}" in sql}).df()
         # A model whose run is half way has predictions, and no place on the leaderboard yet.
         return rows[rows["model"].isin(self.models)] if "model" in rows else rows
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    form: Literal["number", "share", "money", "count"] = "number"
+    is_lower_better: bool = False
+    floor: float | None = None
+    """Charts cut it off here, so that one wild score does not squeeze the others into a dot."""
 
 
 @dataclass(frozen=True)
@@ -46,12 +68,9 @@ class Figure:
     is_wide: bool = False
     shapes: Mapping[str, Any] = field(default_factory=dict)
     """GeoJSON geometries by the rows' `shape`, for a map."""
-
-
-@dataclass(frozen=True)
-class Column:
-    label: str
-    form: Literal["number", "share", "money"] = "number"
+    tips: Mapping[str, Column] = field(default_factory=dict)
+    """The columns that a tooltip shows. Default: all. A mark with an `item_id` links to that item."""
+    tab: str = "Figures"
 
 
 @dataclass(frozen=True)
@@ -62,8 +81,22 @@ class Section:
     """The leaderboard's metrics, the ranking one among them."""
     explanation: str = ""
     figures: Callable[[Scope], Iterable[Figure]] = lambda _: ()
-    answers: str | None = None
-    """A query of `$key`'s answers to the items in `$items`, with the columns that `browser.py` lists."""
+    answers: str | Callable[[Scope], pd.DataFrame] | None = None
+    """`$key`'s answers to the items in `$items`, with the columns that `browser.py` lists."""
     places: str | None = None
     """A query of all that can be mapped, with `dataset`, and a GeoJSON text as `geometry`."""
     credit: str = ""
+    errors: str = """SELECT model, item_id, task, -score AS error FROM lake.item_scores
+        WHERE dataset = $key"""
+    """A query of how bad each answer is; null for a miss. It sorts the answers, and finds the extremes."""
+    filters: Mapping[str, str] = field(default_factory=lambda: {"place": "Place"})
+    """Columns of `answers` that a reader may filter by, with their labels."""
+    verdicts: str = ""
+    """What `right`, `partly` and `wrong` mean."""
+    read_reply: Callable[[str], list[tuple[str, str]]] | None = None
+    """A reply as labelled lines. Default: its prose, and each field of its JSON."""
+    maps: Callable[[Scope], Iterable[Figure]] = lambda _: ()
+    """Figures of `Scope.maps`. A key may have those, and no result."""
+    is_self_contained: bool = False
+    """Whether it reads only this dataset's rows, and its answers only this key's. Its part of the page is
+    then kept while other datasets change."""

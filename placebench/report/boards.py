@@ -156,7 +156,7 @@ def leaderboard_figure(section: Section, standings: pd.DataFrame) -> Figure:
 def _cell(row: Any, column: Column, span: tuple[float, float] | None) -> Cell:
     if row is None or pd.isna(row.value):
         return Cell(hint=row.note if row else "")
-    write = {"number": figure, "money": money, "share": lambda share: f"{share:.1%}"}[column.form]
+    write = {"money": money, "share": lambda share: f"{share:.1%}"}.get(column.form, figure)
     ends = (row.value, row.value) if pd.isna(row.ci_low) else (row.ci_low, row.ci_high)
     interval = "" if pd.isna(row.ci_low) else " to ".join(write(end).rstrip("%") for end in ends)
     bar = None

@@ -46,7 +46,7 @@ def sample_answers(scope: Scope, section: Section, store: Store, share: float) -
         """SELECT DISTINCT item_id FROM answers WHERE dataset = $key AND status <> 'error'
         ORDER BY md5(item_id)"""
     )
-    if not section.answers or answered.empty:
+    if not isinstance(section.answers, str) or answered.empty:
         return Answers(pd.DataFrame(columns=list(COLUMNS)))
     most_items = max(1, int(MOST_ITEMS * share))
     rows = scope.query(section.answers, items=answered["item_id"][:most_items].tolist()).reindex(

@@ -52,7 +52,7 @@ SECTION = Section(
         "state_accuracy": Column("State", "share"),
         "country_accuracy": Column("Country", "share"),
         "acc_25km": Column("Within 25 km", "share"),
-        "median_distance_km": Column("Median error, km"),
+        "median_distance_km": Column("Median error, km", is_lower_better=True),
         "identification_rate": Column("Answered", "share"),
     },
     "Geoscore is 5,000 for an exact guess, and halves every 1,035 km.",

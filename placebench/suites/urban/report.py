@@ -142,8 +142,8 @@ SECTION = Section(
     "Urban",
     "What do satellite and street views say of a neighbourhood?",
     {
-        "r2": Column("Mean R²"),
-        "r2_sd": Column("SD of R²"),
+        "r2": Column("Mean R²", floor=-1),
+        "r2_sd": Column("SD of R²", is_lower_better=True),
         "r2_within_city": Column("R² within cities"),
         "spearman": Column("Spearman"),
         "identification_rate": Column("Answered", "share"),
