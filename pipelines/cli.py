@@ -18,6 +18,7 @@ from pipelines.messages import messages_on_stderr
 from placebench.config.options import HomeFolder
 from placebench.config.registry import require_unique, suite_entries, suite_module
 from placebench.errors import ConfigError, PlacebenchError, suggest
+from placebench.readers.files import DataFile, known_encoding
 
 if TYPE_CHECKING:
     from pipelines.workflows import Workflow
@@ -220,14 +221,25 @@ def import_answers(
         list[str] | None,
         typer.Option(metavar="ROLE=HEADER", help="A table's column, such as lat=guess_y; may be repeated."),
     ] = None,
+    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet, where it has several.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="A table's text encoding, such as cp932.")] = None,
+    layer: Annotated[
+        str | None, typer.Option(help="A GeoPackage's layer, or a file in a zip archive.")
+    ] = None,
     home: HomeFolder = None,
 ) -> int:
     """Import and score predictions or recorded answers."""
     pairs = [given.partition("=") for given in column or ()]
     if not all(role and header for role, _, header in pairs):
         raise ConfigError("--column takes a role and a header, as in --column lat=guess_y.")
+    try:
+        encoding = encoding and known_encoding(encoding)
+    except ValueError as error:
+        raise ConfigError(f"--encoding: {error}.") from None
+    flags = {name: f"--{name}" for name in ("sheet", "encoding", "layer")}
+    tables = [DataFile(path, sheet, encoding, layer, flags) for path in files]
     workflow = _workflow(_open(home))
-    workflow.import_logs(files, dataset, model, {role: header for role, _, header in pairs})
+    workflow.import_logs(tables, dataset, model, {role: header for role, _, header in pairs})
     return _finish(workflow)
 
 

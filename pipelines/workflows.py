@@ -5,7 +5,6 @@ import logging
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, product, repeat
-from pathlib import Path
 from typing import Any
 
 from pipelines.definitions import build_definitions
@@ -26,6 +25,7 @@ from placebench.inference.provider_status import is_batch_over, model_of
 from placebench.inference.spending import Spending
 from placebench.journal.batch_store import open_batches
 from placebench.journal.run_specs import RunSpec
+from placebench.readers.files import AnyFile
 from placebench.storage.lake import Partition
 from resources.instance import open_instance
 
@@ -119,7 +119,7 @@ class Workflow:
 
     def import_logs(
         self,
-        files: Sequence[Path],
+        files: Sequence[AnyFile],
         dataset: str,
         model: str | None = None,
         columns: Mapping[str, str] | None = None,

@@ -20,6 +20,7 @@ from pydantic import (
 )
 
 from placebench.errors import suggest
+from placebench.readers.files import DataFile, known_encoding
 
 # Every API has its own name for the output cap; under `params`, any of them sets `max_tokens`.
 CAP_NAMES = ("max_tokens", "max_completion_tokens", "max_output_tokens", "max_new_tokens")
@@ -76,6 +77,33 @@ class Settings(BaseModel):
             if name not in known:
                 raise ValueError(f"unknown setting '{name}'; {suggest(str(name), known)}")
         return given
+
+
+Encoding = Annotated[str, AfterValidator(known_encoding)]
+
+
+class FileSettings(Settings):
+    """A block that names a table or a GIS file, and may say how to read it."""
+
+    place: ClassVar[str] = "beside `path`"
+    """Where a message says that its settings go."""
+
+    sheet: str | None = None
+    """The workbook's sheet. Default: the only one that has the columns."""
+    encoding: Encoding | None = None
+    """The file's text encoding, such as `cp932` or `gbk`. Default: the one that its bytes show."""
+    layer: str | None = None
+    """The layer of a GIS file, the file in a zip archive, or the variable of a NetCDF file, where it has
+    several."""
+
+    def file(self, path: Path) -> DataFile:
+        settings = {name: f"`{name}`" for name in type(self).model_fields}
+        return DataFile(path, self.sheet, self.encoding, self.layer, settings, self.place)
+
+
+def path_alone(given: Any) -> Any:
+    """A bare path is short for a block with just that."""
+    return {"path": given} if isinstance(given, str | Path) else given
 
 
 class Price(Settings):

@@ -20,6 +20,7 @@ from placebench.evaluation.suite import Dataset, Trial
 from placebench.evaluation.tables import RESULTS
 from placebench.evaluation.trials import dataset_keys, imports_of, open_dataset
 from placebench.journal.messages import RECEIVED
+from placebench.readers.files import AnyFile, DataFile
 from placebench.storage.hashing import digest, hash_file
 from placebench.storage.store import Store
 
@@ -44,11 +45,14 @@ class _Options:
     """For a table, the header for each role."""
     adds_repeats: bool
     """Whether it came in one command with the file before it."""
+    sheet: str | None = None
+    encoding: str | None = None
+    layer: str | None = None
 
 
 def import_log(
     home: Home,
-    path: Path,
+    file: AnyFile,
     wanted: str,
     model: str | None = None,
     columns: Mapping[str, str] | None = None,
@@ -58,9 +62,9 @@ def import_log(
 
     `beside` has the models and dataset keys that this command has imported so far.
     """
-    dataset = open_dataset(home, wanted)
-    suite = suite_of(dataset)
-    recorded = suite.read_predictions(path, dataset, columns or {}) or suite.read_log(path, dataset)
+    dataset, file = open_dataset(home, wanted), DataFile.of(file)
+    suite, path = suite_of(dataset), file.path
+    recorded = suite.read_predictions(file, dataset, columns or {}) or suite.read_log(path, dataset)
     if recorded.columns:
         log.info("%s: reading %s.", path.name, ", ".join(map("=".join, recorded.columns.items())))
     for note in recorded.notes:
@@ -95,7 +99,8 @@ def import_log(
             f"'{name}' already has its own answers on '{key}'; import under another name with --model."
         )
 
-    options = _Options(dict(recorded.columns), (name, key) in beside and "repeat" in recorded.answers)
+    adds_repeats = (name, key) in beside and "repeat" in recorded.answers
+    options = _Options(dict(recorded.columns), adds_repeats, file.sheet, file.encoding, file.layer)
     _keep(home, path, imports_of(home, key, name), options)
     return Import(name, key, not recorded.unread)
 
@@ -109,7 +114,7 @@ def imported_answers(trial: Trial[Any]) -> pd.DataFrame:
 
 def _keep(home: Home, path: Path, kept: Store, options: _Options) -> None:
     """The options are written first, and the file's folder names them, so neither is ever seen alone."""
-    text = json.dumps(asdict(options), sort_keys=True)
+    text = json.dumps({name: own for name, own in asdict(options).items() if own is not None}, sort_keys=True)
     folder, earlier = f"{hash_file(path)[:16]}-{digest(text)[:16]}", list(kept.sizes())
     _options_store(home).write(f"{digest(text)[:16]}.json", text.encode(), is_durable=True)
     if earlier and f"-{folder}/" in earlier[-1]:
@@ -151,7 +156,10 @@ def _read_kept(kept: Store, name: str, options: _Options | None, dataset: Datase
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, Path(name).name)
         copy.write_bytes(kept.read(name))
-        table = options and options.columns and suite.read_predictions(copy, dataset, options.columns)
+        table = None
+        if options and options.columns:
+            file = DataFile(copy, options.sheet, options.encoding, options.layer)
+            table = suite.read_predictions(file, dataset, options.columns)
         rows = (table or suite.read_log(copy, dataset)).answers
     rows = rows.assign(**{column: value for column, value in _DEFAULTS.items() if column not in rows})
     if options is None and suite.name in ("geolocation", "urban"):

@@ -5,14 +5,14 @@ import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
 from placebench.errors import ConfigError, InputError, listing, suggest
 from placebench.evaluation.suite import Log
 from placebench.journal.messages import RECEIVED
-from placebench.readers.tables import Sheet, read_table
+from placebench.readers.files import AnyFile, DataFile
+from placebench.readers.tables import MissingColumn, Sheet, read_table
 from placebench.readers.tables.numerals import MISSING
 
 REQUEST = ["item_id", "task", "stage", "part"]
@@ -37,9 +37,9 @@ def with_repeats(answers: pd.DataFrame) -> pd.DataFrame:
     return kept.assign(repeat=kept.groupby(keys, dropna=False).cumcount())
 
 
-def has_json_keys(path: Path, *patterns: str) -> bool:
+def has_json_keys(table: AnyFile, *patterns: str) -> bool:
     """Whether the file's start has a key for each pattern, in any encoding."""
-    with path.open("rb") as file:
+    with DataFile.of(table).path.open("rb") as file:
         head = file.read(_HEAD_BYTES).replace(b"\0", b"").decode("latin-1")
     return all(re.search(rf'(?<!")"(?:{pattern})"\s*:', head) for pattern in patterns)
 
@@ -49,13 +49,14 @@ class PredictionTable:
 
     def __init__(
         self,
-        path: Path,
+        file: AnyFile,
         named: Mapping[str, str],
         roles: Iterable[str],
         usual_ids: Sequence[str],
         items_of: Callable[[pd.Series], pd.Series],
     ) -> None:
-        self.path, self.sheet = path, _read(path, [named["id"]] if "id" in named else usual_ids)
+        self.sheet = _read(file, [named["id"]] if "id" in named else usual_ids)
+        self.path = path = self.sheet.path
         self.notes: list[str] = []
         self.unread: list[str] = []
         self.columns: dict[str, str] = {}
@@ -170,14 +171,14 @@ class PredictionTable:
                 self.keep(ranks.index[~(ranks > ranks.min())])
 
 
-def _read(path: Path, ids: Sequence[str]) -> Sheet:
+def _read(file: AnyFile, ids: Sequence[str]) -> Sheet:
     """A column of ids shows the header's row best."""
-    with suppress(InputError):
-        sheet = read_table(path, {" id": ids}, keep_rest=True)  # No header starts with a space.
+    with suppress(MissingColumn):
+        sheet = read_table(file, {" id": ids}, keep_rest=True)  # No header starts with a space.
         headers = {header: header for header in sheet.headers.values()}
         frame = sheet.frame.rename(columns=sheet.headers)
         return replace(sheet, frame=frame, headers=headers)
-    return read_table(path, {}, keep_rest=True)
+    return read_table(file, {}, keep_rest=True)
 
 
 def _spelled(headers: Iterable[str], spellings: Sequence[str]) -> list[str]:

@@ -16,6 +16,7 @@ from placebench.config.settings import EXPERIMENT_SETTINGS, Ablation, DatasetSet
 from placebench.errors import ConfigError
 from placebench.graph.step import Output
 from placebench.journal.messages import Ask
+from placebench.readers.files import DataFile
 from placebench.storage.schema import Table
 
 if TYPE_CHECKING:
@@ -243,7 +244,7 @@ class Suite(ABC, Generic[S]):
         """Slower analyses of one scored result. They may add rows to `metrics`."""
         return Output()
 
-    def read_predictions(self, path: Path, dataset: Dataset[S], columns: Mapping[str, str]) -> Log | None:
+    def read_predictions(self, file: DataFile, dataset: Dataset[S], columns: Mapping[str, str]) -> Log | None:
         """Read a table of predictions, given any headers that the user named. None for a log."""
         return None
 

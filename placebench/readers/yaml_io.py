@@ -10,6 +10,7 @@ import yaml
 from pydantic import ValidationError
 
 from placebench.errors import InputError
+from placebench.readers.files import AnyFile, DataFile
 
 MAX_DOCUMENT_BYTES = 50_000_000
 MAX_DEPTH = 50
@@ -31,20 +32,22 @@ def encoding_of(head: bytes) -> str | None:
     return None
 
 
-def read_text(path: Path, max_bytes: int = MAX_DOCUMENT_BYTES) -> str:
-    """A file's text with plain newlines, whether saved as UTF-8, UTF-16 or Windows-1252."""
+def read_text(file: AnyFile, max_bytes: int = MAX_DOCUMENT_BYTES) -> str:
+    """A file's text with plain newlines, in its stated encoding, else as UTF-8, UTF-16 or Windows-1252."""
+    file = DataFile.of(file)
+    path = file.path
     try:
         if path.stat().st_size > max_bytes:
             raise InputError(f"{path} is over the limit of {max_bytes // 10**6:,} MB; split it.")
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}); check the path.") from None
-    for encoding in [known] if (known := encoding_of(data[:4])) else ["utf-8", "cp1252"]:
+    for encoding in [known] if (known := encoding_of(data[:4]) or file.encoding) else ["utf-8", "cp1252"]:
         try:
             return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
         except UnicodeDecodeError:
             continue
-    raise InputError(f"{path} is not text in a known encoding; save it as UTF-8.")
+    raise file.wrong_encoding()
 
 
 class _Loader(yaml.SafeLoader):
@@ -72,9 +75,9 @@ for _tag, _pattern in {
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), None)
 
 
-def read_document(path: Path) -> Any:
+def read_document(file: AnyFile) -> Any:
     """The value in a YAML or JSON file."""
-    text = read_text(path)
+    text, path = read_text(file), DataFile.of(file).path
     try:
         value = json.loads(text) if path.suffix.lower() == ".json" else yaml.load(_tidy(text), _Loader)
     except json.JSONDecodeError as error:

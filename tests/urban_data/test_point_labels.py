@@ -2,7 +2,6 @@
 
 import geopandas as gpd
 import numpy as np
-import pandas as pd
 import pyproj
 import pytest
 import shapely
@@ -10,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from placebench.errors import InputError
-from placebench.readers.tables import read_table
-from placebench.suites.urban.datasets import clean_tables, datums
+from placebench.readers.tables import delimited
+from placebench.suites.urban.datasets import datums
 from tests.urban_data.helpers import spot, square
 
 
@@ -30,7 +29,7 @@ def measure(build, tmp_path):
 
 
 def test_a_region_with_no_incidents_is_zero_and_lost_rows_are_counted(measure, monkeypatch):
-    monkeypatch.setattr(clean_tables, "BLOCK_BYTES", 80)
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 80)
     rows = [
         (*spot(0), "ROBBERY"),
         (*spot(0), "Homicide"),
@@ -45,18 +44,9 @@ def test_a_region_with_no_incidents_is_zero_and_lost_rows_are_counted(measure, m
     built.finding("has 'ROBERY' under kind; did you mean 'robbery'")
 
 
-@pytest.mark.parametrize("suffix", ["csv", "parquet"])
-def test_the_short_cut_reads_a_clean_file_as_the_table_reader_does(tmp_path, suffix):
-    rows = pd.DataFrame({"Lat": [53.8, None], "year": [2019, 2020], "kind": ['Café, "big"', None]})
-    getattr(rows, f"to_{suffix}")(path := tmp_path / f"p.{suffix}", index=False)
-    wanted = {"lat": "lat", "year": "year", "kind": "kind"}
-    (piece,) = clean_tables.scan_clean(path, wanted)
-    pd.testing.assert_frame_equal(piece.frame, read_table(path, wanted).frame.reset_index(drop=True))
-
-
 @pytest.mark.parametrize("row", [("Latitude", "Longitude", "kind"), ("# a note",), (*spot(1), ' "x" ')])
 def test_a_long_file_that_turns_untidy_counts_each_row_once(measure, monkeypatch, row):
-    monkeypatch.setattr(clean_tables, "BLOCK_BYTES", 80)
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 80)
     built = measure([*[(*spot(0), "x")] * 9, row], where={"kind": "x"})
     assert built.values() == {"a": 9, "b": int(row[0] == spot(1)[0]), "c": 0}
 

@@ -1,15 +1,13 @@
 """Which encoding a text table was saved in."""
 
 import codecs
-import logging
 import re
 from typing import IO
 
 from charset_normalizer import from_bytes
 
+from placebench.readers.files import DataFile
 from placebench.readers.yaml_io import encoding_of
-
-log = logging.getLogger(__name__)
 
 _CHUNK_BYTES = 1 << 20
 _LATIN = ("cp1252", "cp1250", "mac_roman", "cp850")
@@ -28,13 +26,12 @@ def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(STRAY_BYTES, _as_cp1252)
 
 
-def detect_encoding(file: IO[bytes], name: str) -> str:
+def detect_encoding(file: IO[bytes]) -> str:
     if known := encoding_of(file.read(4)):
         return known
     file.seek(0)
     has_utf8_letters = False
-    while lines := file.readlines(_CHUNK_BYTES):
-        chunk = b"".join(lines)
+    while chunk := file.read(_CHUNK_BYTES) + file.readline():
         try:
             has_utf8_letters |= not chunk.decode().isascii()
         except UnicodeDecodeError:
@@ -42,13 +39,16 @@ def detect_encoding(file: IO[bytes], name: str) -> str:
             stray = text.count("\ufffd")
             if has_utf8_letters or len(re.findall(r"[^\x00-\x7f]", text)) >= 2 * stray:
                 return "utf-8"
-            encoding = _code_page(b"".join([line for line in lines if not line.isascii()][:2000]))
-            if encoding != "cp1252":
-                log.warning(
-                    "%s is not UTF-8 and was read as %s; save it as UTF-8 to be sure.", name, encoding
-                )
-            return encoding
+            return _code_page(b"\n".join([line for line in chunk.splitlines() if not line.isascii()][:2000]))
     return "utf-8"
+
+
+def guess_notice(file: DataFile, encoding: str) -> str | None:
+    """A warning, unless the encoding was stated or is a usual one."""
+    if file.encoding or encoding.startswith(("utf", "cp1252")):
+        return None
+    remedy = file.remedy("encoding", "its own", "save it as UTF-8")
+    return f"{file.name} is not UTF-8 and was read as {encoding}; {remedy} to be sure."
 
 
 def _code_page(sample: bytes) -> str:

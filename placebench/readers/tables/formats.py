@@ -1,139 +1,171 @@
-"""Each file format as numbered rows of text. Formats are told by content, not by extension."""
+"""Each file format as numbered rows of text. Most are told by content, not by extension."""
 
-import contextlib
-import csv
-import datetime as dt
-import gzip
-import io
 import json
-import math
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import partial
-from pathlib import Path
-from typing import IO, Any, cast
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import PurePosixPath
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from placebench.errors import InputError
-from placebench.readers.tables.encodings import STRAY_BYTES, detect_encoding
+from placebench.errors import InputError, listing
+from placebench.readers.files import DataFile
+from placebench.readers.tables.cells import Row, as_text, column_as_text
+from placebench.readers.tables.delimited import SEPARATORS, NotClean, text_blocks, text_rows
+from placebench.readers.tables.encodings import detect_encoding, guess_notice
+from placebench.readers.tables.streams import GIS_SUFFIXES, Stream, is_gis
+from placebench.readers.tables.workbooks import worksheets
 
-SEPARATORS = ",;\t|"
-MAX_CELL_CHARACTERS = 10_000_000
-MAX_WORKBOOK_BYTES = 2_000_000_000
 MAX_JSON_CHARACTERS = 500_000_000
-
-Row = tuple[int, Sequence[str]]
-csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+BLOCK_CELLS = 2_000_000
+_TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl")
 
 
 @dataclass(frozen=True)
 class Reading:
-    """One way to read a file: a separator to try, or one of a workbook's sheets."""
+    """One way to read a file: a separator to try, or one of its sheets or layers."""
 
     rows: Callable[[], Iterator[Row]]
+    blocks: Callable[[int, int, Sequence[int]], Iterator[pa.Table]] | None = None
+    """Given the header's row, its width and some columns, their texts below it. It may raise `NotClean`."""
     separator: str | None = None
     """None where the format has real numbers, which are written out with a decimal point."""
     sheet: str | None = None
+    layer: str | None = None
+    """A GIS file's layer, or a file in an archive."""
+    notice: str | None = None
+    """What had to be guessed."""
 
 
-def readings(path: Path) -> list[Reading]:
-    with _explained(path), _open(path) as file:
-        head = file.read(8)
-        if head.startswith(b"PAR1"):
-            return [Reading(partial(_parquet_rows, path))]
-        if head.startswith(b"PK\x03\x04"):
-            with _workbook(path) as book:
-                shown = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return [Reading(partial(_sheet_rows, path, title), sheet=title) for title in shown]
-        if head.startswith(b"\xd0\xcf\x11\xe0"):
-            raise InputError(
-                f"{path.name} is an old or password-protected workbook; save it as .xlsx or CSV."
-            )
-        file.seek(0)
-        encoding = detect_encoding(file, path.name)
-    with _explained(path), _text(path, encoding) as text:
-        start = text.read(4096).lstrip()
+def readings(file: DataFile) -> list[Reading]:
+    """Those that the file's `sheet` and `layer` allow."""
+    found = _gis_readings(file) if is_gis(file.path) else _stream_readings(Stream(file))
+    for setting, wanted in (("layer", file.layer), ("sheet", file.sheet)):
+        names = [name for name in dict.fromkeys(getattr(one, setting) for one in found) if name]
+        if wanted and not names:
+            raise InputError(f"{file.name} has no {setting}s; drop {file.settings.get(setting, setting)}.")
+        if wanted and not (chosen := _called(wanted, names)):
+            remedy = file.remedy(setting, f"one of {quoted(names)}", f"it has {quoted(names)}")
+            raise InputError(f"{file.name} has no {setting} '{wanted}'; {remedy}.")
+        found = [one for one in found if not wanted or getattr(one, setting) in chosen]
+    return found
+
+
+def quoted(names: Sequence[str | None]) -> str:
+    return listing((f"'{name}'" for name in names), most=25)
+
+
+def _called(wanted: str, names: list[str]) -> list[str]:
+    """A file in an archive may go without its folder and extension."""
+
+    def forms(name: str) -> set[str]:
+        path = PurePosixPath(name)
+        short = (path.name, path.stem) if path.suffix.lower() in _TABLE_SUFFIXES else ()
+        return {form.strip().casefold() for form in (name, *short)}
+
+    return [wanted] if wanted in names else [one for one in names if wanted.strip().casefold() in forms(one)]
+
+
+def _gis_readings(file: DataFile) -> list[Reading]:
+    from placebench.readers.tables import gis  # GDAL takes a second to load.
+
+    def reading(name: str | None, layer: gis.Layer | None) -> Reading:
+        rows = cache(partial(gis.attribute_rows, file, layer))
+        return Reading(lambda: iter(rows()), layer=name)
+
+    return [reading(*pair) for pair in gis.layers_of(file).items()] or [reading(file.layer, None)]
+
+
+def _stream_readings(stream: Stream) -> list[Reading]:
+    if (sheets := worksheets(stream)) is not None:
+        return [Reading(one.rows, sheet=one.title) for one in sheets if one.is_shown or stream.file.sheet]
+    with stream.binary() as data:
+        head = data.read(4)
+        if head == b"PAR1":
+            return [Reading(partial(_parquet_rows, stream), partial(_parquet_blocks, stream))]
+        if head == b"PK\x03\x04" and not stream.member:
+            return _archive_readings(stream.file, zipfile.ZipFile(data).namelist())
+        data.seek(0)
+        encoding = stream.file.encoding or detect_encoding(data)
+    with stream.text(encoding) as text:
+        start = text.read(4096).lstrip("\ufeff").lstrip()
     if "\0" in start.rstrip("\0"):
-        raise InputError(f"{path.name} is not a table; save it as CSV, xlsx, JSON Lines or Parquet.")
-    if re.match(r"(?i)<(!doctype|html|\?xml)", start):
-        raise InputError(f"{path.name} is a web page, not a table; download it again, or save it as CSV.")
+        raise InputError(f"{stream.name} is not a table; save it as CSV, xlsx, JSON Lines or Parquet.")
+    if re.match(r"(?i)<(!doctype|html|\?xml|table|meta)", start):
+        raise InputError(f"{stream.name} is a web page, not a table; download it again, or save it as CSV.")
+    notice = guess_notice(stream.file, encoding)
     if re.match(r'(\[\s*)?\{\s*"', start):
-        return [Reading(partial(_json_rows, path, encoding))]
-    return [Reading(partial(_text_rows, path, encoding, separator), separator) for separator in SEPARATORS]
+        return [Reading(partial(_json_rows, stream, encoding), notice=notice)]
+    return [
+        Reading(
+            partial(text_rows, stream, encoding, separator),
+            partial(text_blocks, stream, encoding, separator),
+            separator,
+            notice=notice,
+        )
+        for separator in SEPARATORS
+    ]
 
 
-@contextlib.contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, pa.ArrowInvalid, SyntaxError):
-        raise InputError(f"{path.name} is damaged or cut short; save or download it again.") from None
-    except UnicodeError:
-        raise InputError(f"{path.name} mixes text encodings; save it as UTF-8.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read ({error.strerror or error}); check the path.") from None
-
-
-def _open(path: Path) -> IO[bytes]:
-    with path.open("rb") as file:
-        is_gzip = file.read(2) == b"\x1f\x8b"
-    return cast(IO[bytes], gzip.open(path)) if is_gzip else path.open("rb")
-
-
-def _text(path: Path, encoding: str) -> io.TextIOWrapper:
-    return io.TextIOWrapper(_open(path), encoding, STRAY_BYTES if encoding.startswith("utf-8") else "strict")
-
-
-def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
-    number = 0
-    with _explained(path), _text(path, encoding) as text:
-        # Spaces after a closing quote are harmless, but the strict reader would refuse them.
-        padding = re.compile(rf'(?<!")((?:"")*") +(?={re.escape(separator)}|$)')
-        lines = (padding.sub(r"\1", line) if '" ' in line else line for line in text)
+def _archive_readings(file: DataFile, names: list[str]) -> list[Reading]:
+    """Offices pack a table with its notes. The columns that are wanted then tell them apart."""
+    names = [name for name in names if not name.startswith("__MACOSX")]
+    found = _gis_readings(file) if any(name.lower().endswith(GIS_SUFFIXES) for name in names) else []
+    tables = [name for name in names if name.lower().endswith(_TABLE_SUFFIXES)]
+    failures = []
+    for name in (file.layer and _called(file.layer, tables)) or tables:
         try:
-            for number, cells in enumerate(
-                csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
-            ):
-                yield number, cells
-        except csv.Error as error:
-            raise InputError(
-                f"{path.name}, row {number + 1}: a quotation mark is not closed or not doubled ({error}); "
-                "mend the row, or save the file again from a spreadsheet."
-            ) from None
+            found += [replace(one, layer=name) for one in _stream_readings(Stream(file, name))]
+        except InputError as error:
+            failures.append(error)
+    if not found:
+        raise failures[0] if failures else InputError(f"{file.name} is an archive with no table; unpack it.")
+    return found
 
 
-def _parquet_rows(path: Path) -> Iterator[Row]:
-    with _explained(path), pq.ParquetFile(path) as file:
+def _parquet_rows(stream: Stream) -> Iterator[Row]:
+    with stream.seekable() as data, pq.ParquetFile(data) as file:
         yield 0, file.schema_arrow.names
         number = 0
-        for batch in file.iter_batches():
-            for cells in zip(*map(_column_texts, batch.columns), strict=True):
+        for batch in file.iter_batches(1000):
+            for cells in zip(*(column_as_text(column).to_pylist() for column in batch.columns), strict=True):
                 number += 1
                 yield number, cells
 
 
-def _column_texts(column: pa.Array) -> list[str]:
-    if pa.types.is_float32(column.type):  # Widening would turn 48.85 into 48.849998.
-        column = column.cast(pa.string()).cast(pa.float64())
-    return [_as_text(value) for value in column.to_pylist()]
+def _parquet_blocks(stream: Stream, skipped: int, width: int, positions: Sequence[int]) -> Iterator[pa.Table]:
+    with stream.seekable() as data, pq.ParquetFile(data) as file:
+        names = file.schema_arrow.names
+        if skipped or len(set(names)) < width:
+            raise NotClean
+        wanted = [names[position] for position in positions]
+        read = list(dict.fromkeys([*wanted, names[0]]))
+        for batch in file.iter_batches(max(1, BLOCK_CELLS // max(len(read), 10)), columns=read):
+            texts = {name: column_as_text(batch[name]) for name in wanted}
+            is_blank = pa.repeat(True, len(batch))
+            for column in texts.values():
+                is_blank = pc.and_(is_blank, pc.equal(column, ""))
+            # Only its other cells could tell whether such a row is empty.
+            if pc.equal(column_as_text(batch[names[0]].filter(is_blank)), "").true_count:
+                raise NotClean
+            yield pa.table(texts)
 
 
-def _json_rows(path: Path, encoding: str) -> Iterator[Row]:
-    names = list({name: None for _, record in _json_records(path, encoding) for name in record})
+def _json_rows(stream: Stream, encoding: str) -> Iterator[Row]:
+    names = list({name: None for _, record in _json_records(stream, encoding) for name in record})
     yield 0, names
-    for number, record in _json_records(path, encoding):
-        yield number, [_as_text(record.get(name)) for name in names]
+    for number, record in _json_records(stream, encoding):
+        yield number, [as_text(record.get(name)) for name in names]
 
 
-def _json_records(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    with _explained(path), _text(path, encoding) as text:
-        is_list = text.read(4096).lstrip().startswith("[")
+def _json_records(stream: Stream, encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    with stream.text(encoding) as text:
+        is_list = text.read(4096).lstrip("\ufeff").lstrip().startswith("[")
         text.seek(0)
         for number, line in enumerate([text.read(MAX_JSON_CHARACTERS)] if is_list else text, 1):
             if not (line := line.strip("\ufeff\x1a\0 \t\n").removesuffix(",")):
@@ -144,61 +176,9 @@ def _json_records(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, An
                 row = getattr(error, "lineno", 1) + number - 1
                 cause = getattr(error, "msg", "it nests too deeply")
                 raise InputError(
-                    f"{path.name}, line {row}: bad JSON ({cause}); write one object a line."
+                    f"{stream.name}, line {row}: bad JSON ({cause}); write one object a line."
                 ) from None
             for row, record in enumerate(value, 1) if is_list else [(number, value)]:
                 if not isinstance(record, dict):
-                    raise InputError(f"{path.name}, row {row}: not a JSON object; write one object a row.")
+                    raise InputError(f"{stream.name}, row {row}: not a JSON object; write one object a row.")
                 yield row, record
-
-
-@contextlib.contextmanager
-def _workbook(path: Path) -> Iterator[Any]:
-    import openpyxl
-
-    with _explained(path), path.open("rb") as file:
-        parts = zipfile.ZipFile(file).infolist()
-        if not any(part.filename.startswith("xl/workbook.xml") for part in parts):
-            raise InputError(
-                f"{path.name} is an archive but no .xlsx workbook; unpack it, or save it as .xlsx."
-            )
-        if sum(part.file_size for part in parts) > MAX_WORKBOOK_BYTES:
-            raise InputError(f"{path.name} unpacks to over 2 GB; save it as CSV.")
-        with contextlib.closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-            yield book
-
-
-def _sheet_rows(path: Path, title: str) -> Iterator[Row]:
-    with _workbook(path) as book:
-        sheet = book[title]
-        sheet.reset_dimensions()  # Some writers state a wrong size, which would hide rows.
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            yield number, [_cell_text(cell) for cell in cells]
-
-
-def _cell_text(cell: Any) -> str:
-    """Percentages and padded ids read as they are shown, which is also how a CSV would hold them."""
-    if isinstance(cell.value, int | float) and not isinstance(cell.value, bool):
-        style = re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
-        if "%" in style:
-            return f"{Decimal(repr(cell.value)).scaleb(2):f}%"
-        if re.fullmatch("00+", style) and cell.value == int(cell.value):
-            return f"{int(cell.value):0{len(style)}d}"
-    return _as_text(cell.value)
-
-
-def _as_text(value: Any) -> str:
-    match value:
-        case None:
-            return ""
-        case str():
-            return value
-        case float() if math.isnan(value):
-            return ""
-        case float() if value.is_integer() and abs(value) < 2**53:
-            return str(int(value))
-        case dt.datetime() if value.time() == dt.time():
-            return value.date().isoformat()
-        case list() | dict():
-            return json.dumps(value, ensure_ascii=False, default=str)
-    return str(value)

@@ -2,18 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from placebench.errors import InputError, listing
-from placebench.readers.tables.formats import Reading, Row, readings
+from placebench.readers.files import DataFile
+from placebench.readers.tables.cells import Row
+from placebench.readers.tables.formats import Reading, quoted, readings
 
 Spellings = Mapping[str, str | Sequence[str]]
 """Our name for each column, with the headers that it may have, best first."""
 
 SEARCHED_ROWS = 100
+_PACKED = re.compile(r"(?i)(?:\w+,)*(\w+)\\(?:time|time_period|geo)")
+"""Eurostat packs several columns into the first, and names it like `unit,geo\\time`."""
+
+
+class MissingColumn(InputError):
+    """The file is a table, but without a wanted column."""
 
 
 @dataclass(frozen=True)
@@ -37,35 +46,55 @@ class Header:
         return None
 
 
-def find_header(path: Path, wanted: Spellings) -> Header:
+def find_header(file: DataFile, wanted: Spellings) -> Header:
     """The first row that has every wanted column; among separators, the one that splits it most."""
+    path = file.path
     candidates: list[tuple[int, int, Header]] = []
     failures = []
-    for reading in readings(path):
+    for reading in readings(file):
         rows: list[Row] = []
         try:
             rows.extend(row for row in islice(reading.rows(), SEARCHED_ROWS) if any(map(str.strip, row[1])))
         except InputError as error:  # A wrong separator makes quotes look broken.
             failures.append(error)
+        if packed := next((cells[0] for _, cells in rows if _is_packed(cells[0])), None):
+            unpack = partial(_unpacked, packed.count(",") + 1)
+            reading = replace(reading, rows=partial(_each_of, unpack, reading.rows), blocks=None)
+            rows = list(map(unpack, rows))
         if rows:
             candidates.append(_best_row(reading, rows, wanted))
     if not candidates:
         raise failures[0] if failures else InputError(f"{path.name} is empty; add a header row and data.")
 
-    complete = [header for found, _, header in candidates if found == len(wanted) and header.reading.sheet]
-    if len(complete) > 1 and wanted:
-        sheets = listing(f"'{header.reading.sheet}'" for header in complete)
-        raise InputError(
-            f"{path.name} has several sheets with these columns ({sheets}); keep or show only one."
-        )
+    complete = [header.reading for found, _, header in candidates if wanted and found == len(wanted)]
+    for setting in ("layer", "sheet"):
+        if len(names := list(dict.fromkeys(getattr(reading, setting) for reading in complete))) > 1:
+            remedy = file.remedy(setting, f"one of {quoted(names)}", f"keep only one of {quoted(names)}")
+            raise InputError(f"{path.name} has several {setting}s with these columns; {remedy}.")
     found, _, header = max(candidates, key=lambda candidate: candidate[:2])
     if found < len(wanted):
         absent = next(spellings for spellings in wanted.values() if header.position(spellings, path) is None)
-        raise InputError(
-            f"{path.name}, row {header.number}: no column is named {' or '.join(_each(absent)[:4])}; "
+        parts = (path.name, header.reading.layer, header.reading.sheet, f"row {header.number}")
+        where = ", ".join(part for part in parts if part and part != "row 0")
+        raise MissingColumn(
+            f"{where}: no column is named {' or '.join(_each(absent)[:4])}; "
             f"name or rename one of {listing((name[:40] for name in header.names if name), most=25)}."
         )
     return header
+
+
+def _is_packed(name: str) -> bool:
+    return "," in name and bool(_PACKED.fullmatch(name.strip("\ufeff ")))
+
+
+def _unpacked(count: int, row: Row) -> Row:
+    number, cells = row
+    parts = cells[0].split(",", count - 1) if cells else []
+    return number, [*parts, *[""] * (count - len(parts)), *cells[1:]]
+
+
+def _each_of(change: Callable[[Row], Row], rows: Callable[[], Iterator[Row]]) -> Iterator[Row]:
+    return map(change, rows())
 
 
 def _best_row(reading: Reading, rows: list[Row], wanted: Spellings) -> tuple[int, int, Header]:
@@ -93,6 +122,8 @@ def _each(spellings: str | Sequence[str]) -> list[str]:
 def _fold(name: str) -> str:
     """Case, accents, spaces and punctuation do not count, nor does a spreadsheet's respelling of a date."""
     name = name.strip()[:200]
+    if packed := _PACKED.fullmatch(name):
+        name = packed[1]
     if date := re.fullmatch(r"(\d\d?)[./-](\d\d?)[./-](\d\d|\d{4})", name):
         month, day = sorted(map(int, date.groups()[:2]))
         year = date[3] if len(date[3]) == 4 else f"20{date[3]}"

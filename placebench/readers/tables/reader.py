@@ -3,14 +3,20 @@
 import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from placebench.errors import InputError
-from placebench.readers.tables.formats import Row
+from placebench.readers.files import AnyFile, DataFile
+from placebench.readers.tables.cells import BLANKS, Row
+from placebench.readers.tables.delimited import NotClean
 from placebench.readers.tables.header import Header, Spellings, find_header
 from placebench.readers.tables.numerals import (
     AMBIGUOUS,
@@ -25,12 +31,11 @@ from placebench.readers.tables.numerals import (
 log = logging.getLogger(__name__)
 
 PIECE_CELLS = 2_000_000
-_BLANKS = " \t\n\r\xa0\ufeff\u200b\u202f\u3000\x1a\0"
 
 
 @dataclass(frozen=True)
 class Sheet:
-    path: Path
+    file: DataFile
     frame: pd.DataFrame
     """Text, missing where blank, indexed by the file's row numbers."""
     headers: Mapping[str, str]
@@ -40,6 +45,10 @@ class Sheet:
     """The decimal mark that the user stated."""
     shown_marks: frozenset[Mark]
     """The decimal marks that the file's first rows show."""
+
+    @property
+    def path(self) -> Path:
+        return self.file.path
 
     def error(self, row: object, cause: str) -> InputError:
         return InputError(f"{self.path.name}, row {row}: {cause}")
@@ -56,6 +65,10 @@ class Sheet:
         texts = self.frame[name].dropna()
         if self.decimal == ",":
             is_plain = texts.str.fullmatch(r"[-+]?[0-9]+")
+            if not self.separator:  # Beside numbers kept as text, real ones come with a point.
+                is_real = texts.str.fullmatch(PLAIN)
+                if (is_real & ~is_plain & ~texts.str.fullmatch(AMBIGUOUS)).any():
+                    is_plain = is_real
         else:
             is_plain = texts.str.fullmatch(PLAIN)
             if self.separator and not is_small:
@@ -81,11 +94,8 @@ class Sheet:
             return min(values.values(), key=abs)
         if mark := self._likely_mark(shown, "," if "," in bare else "."):
             return values[mark]
-        raise self.error(
-            row,
-            f"{where} may be {values['.']:g} or {values[',']:g}; set the indicator's `decimal` "
-            "to '.' or ',', or save the file as .xlsx.",
-        )
+        remedy = self.file.remedy("decimal", "'.' or ','", "write it without a mark between thousands")
+        raise self.error(row, f"{where} may be {values['.']:g} or {values[',']:g}; {remedy}.")
 
     def _likely_mark(self, shown: set[Mark], written: Mark) -> Mark | None:
         """The column's other cells decide, then the file's, then the custom that goes with its separator."""
@@ -96,12 +106,12 @@ class Sheet:
         return "." if self.separator == "," or (written == "." and self.separator != ";") else None
 
 
-def headers_of(path: Path, wanted: Spellings | None = None) -> list[str]:
-    return [name for name in find_header(path, wanted or {}).names if name]
+def headers_of(file: AnyFile, wanted: Spellings | None = None) -> list[str]:
+    return [name for name in find_header(DataFile.of(file), wanted or {}).names if name]
 
 
 def read_table(
-    path: Path,
+    file: AnyFile,
     wanted: Spellings,
     *,
     optional: Spellings | None = None,
@@ -109,12 +119,12 @@ def read_table(
     decimal: Mark | None = None,
 ) -> Sheet:
     """The wanted columns, the optional ones that exist and, under their own headers, perhaps the rest."""
-    pieces = list(scan_table(path, wanted, optional=optional, keep_rest=keep_rest, decimal=decimal))
+    pieces = list(scan_table(file, wanted, optional=optional, keep_rest=keep_rest, decimal=decimal))
     return replace(pieces[0], frame=pd.concat([piece.frame for piece in pieces]))
 
 
 def scan_table(
-    path: Path,
+    file: AnyFile,
     wanted: Spellings,
     *,
     optional: Spellings | None = None,
@@ -122,11 +132,14 @@ def scan_table(
     decimal: Mark | None = None,
 ) -> Iterator[Sheet]:
     """As `read_table`, in pieces of bounded size. There is always at least one."""
-    header = find_header(path, wanted)
+    file = DataFile.of(file)
+    header = find_header(file, wanted)
+    if header.reading.notice:
+        log.warning("%s", header.reading.notice)
     positions = {
         name: position
         for name, spellings in {**(optional or {}), **wanted}.items()
-        if (position := header.position(spellings, path)) is not None
+        if (position := header.position(spellings, file.path)) is not None
     }
     if keep_rest:
         taken = set(positions.values())
@@ -135,35 +148,66 @@ def scan_table(
                 positions.setdefault(name, position)
     headers = {name: header.names[position] for name, position in positions.items()}
     shown = frozenset(marks_shown(cell for _, cells in header.rows_below for cell in cells))
+    for frame in _frames(header, positions, file.path):
+        yield Sheet(file, frame, headers, header.reading.separator, decimal, shown)
 
-    rows = _data_rows(header, path)
+
+def _frames(header: Header, positions: Mapping[str, int], path: Path) -> Iterator[pd.DataFrame]:
+    """Through Arrow for as long as the file is clean, and from there on row by row."""
+    done = header.number
+    with suppress(NotClean):
+        for frame in _clean_frames(header, positions):
+            yield frame
+            done = frame.index[-1]
+        if done > header.number:
+            return
+    rows = _data_rows(header, path, done)
     piece_rows = max(1, PIECE_CELLS // len(header.names))
     while True:
         piece = list(islice(rows, piece_rows))
-        yield Sheet(path, _frame(piece, positions), headers, header.reading.separator, decimal, shown)
+        columns = {name: [cells[position] for _, cells in piece] for name, position in positions.items()}
+        yield _frame([number for number, _ in piece], columns)
         if len(piece) < piece_rows:
             return
 
 
-def _frame(rows: list[Row], positions: Mapping[str, int]) -> pd.DataFrame:
-    index = pd.Index([number for number, _ in rows], dtype="int64", name="row")
+def _clean_frames(header: Header, positions: Mapping[str, int]) -> Iterator[pd.DataFrame]:
+    if not header.reading.blocks or not positions:
+        return
+    unnamed = range(_named_width(header), len(header.names))
+    read, start = sorted({*positions.values(), *unnamed}), header.number + 1
+    for block in header.reading.blocks(header.number, len(header.names), read):
+        numbers = np.arange(start, start := start + len(block))
+        columns = _frame(numbers, dict(zip(read, block.columns, strict=True)))
+        is_header = columns[read[0]] == header.names[read[0]]
+        if columns.empty or is_header.any() or columns[list(unnamed)].notna().any(axis=None):
+            raise NotClean
+        yield pd.DataFrame({name: columns[position] for name, position in positions.items()})
 
-    def column(position: int) -> pd.Series:
-        texts = pd.Series([cells[position] for _, cells in rows], index, dtype="str").str.strip(_BLANKS)
-        texts = texts.str.replace(r'^="(.*)"$', r"\1", regex=True)  # How exports shield ids from Excel.
+
+def _frame(numbers: ArrayLike, columns: Mapping[Any, Any]) -> pd.DataFrame:
+    index = pd.Index(numbers, dtype="int64", name="row")
+
+    def tidied(cells: Any) -> pd.Series:
+        texts = pd.Series(pd.array(cells, dtype="str"), index).str.strip(BLANKS)
+        if texts.str.startswith('="').any():  # How exports shield ids from Excel.
+            texts = texts.str.replace(r'^="(.*)"$', r"\1", regex=True)
         return texts.mask(texts == "")
 
-    return pd.DataFrame({name: column(position) for name, position in positions.items()}, index)
+    return pd.DataFrame({name: tidied(cells) for name, cells in columns.items()}, index)
 
 
-def _data_rows(header: Header, path: Path) -> Iterator[Row]:
+def _named_width(header: Header) -> int:
+    return max(position for position, name in enumerate(header.names) if name) + 1
+
+
+def _data_rows(header: Header, path: Path, done: int) -> Iterator[Row]:
     """Rows at the header's width, without empty rows, comments, repeated headers or closing notes."""
-    width, first_name = len(header.names), header.names[0]
-    named = max(position for position, name in enumerate(header.names) if name) + 1
+    width, named, first_name = len(header.names), _named_width(header), header.names[0]
     is_after_gap = False
     notes: list[Row] = []
     for number, cells in header.reading.rows():
-        if number <= header.number:
+        if number <= done:
             continue
         if len(cells) > named and not header.reading.sheet and _has_text(cells[named:]):
             raise InputError(
@@ -173,17 +217,14 @@ def _data_rows(header: Header, path: Path) -> Iterator[Row]:
         if len(cells) < width:
             cells = [*cells, *[""] * (width - len(cells))]
         if not (width > 1 and cells[1].strip()) and not _has_text(cells[1:]):
-            lone = cells[0].strip(_BLANKS)
+            lone = cells[0].strip(BLANKS)
             if not lone or re.match(r"#(\s|$)|```", lone):
                 is_after_gap = True
                 continue
             if is_after_gap and width > 1 and " " in lone:
                 notes.append((number, cells))
                 continue
-        if (
-            cells[0].lstrip("\ufeff") == first_name
-            and [cell.strip(_BLANKS) for cell in cells] == header.names
-        ):
+        if cells[0].lstrip("\ufeff") == first_name and [cell.strip(BLANKS) for cell in cells] == header.names:
             continue
         if notes:  # Data follows, so they were not notes under the table.
             yield from notes
@@ -195,4 +236,4 @@ def _data_rows(header: Header, path: Path) -> Iterator[Row]:
 
 
 def _has_text(cells: Sequence[str]) -> bool:
-    return bool("".join(cells).strip(_BLANKS))
+    return bool("".join(cells).strip(BLANKS))

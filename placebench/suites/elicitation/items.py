@@ -4,7 +4,6 @@ import datetime
 import json
 import re
 from collections import Counter
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import pandas as pd
@@ -21,6 +20,7 @@ from pydantic import (
 )
 
 from placebench.errors import InputError, listing, suggest
+from placebench.readers.files import AnyFile, DataFile
 from placebench.readers.yaml_io import read_document
 from placebench.suites.elicitation.answers import Answered, in_order, placeholder, squeeze
 from placebench.suites.elicitation.periods import settle
@@ -222,8 +222,8 @@ class RequestFile(_Block):
     """The requests."""
 
 
-def read_items(path: Path) -> list[Item]:
-    document = read_document(path)
+def read_items(file: AnyFile) -> list[Item]:
+    document, path = read_document(file), DataFile.of(file).path
     if isinstance(document, dict):
         if document.get("version", 1) not in (1, "1"):
             raise InputError(f"{path.name} is not in version 1 of the format; upgrade Placebench.")

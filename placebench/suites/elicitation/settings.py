@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from placebench.config.settings import DatasetSettings, InputPath
+from placebench.config.settings import DatasetSettings, Encoding, InputPath
+from placebench.readers.files import DataFile
 from placebench.suites.elicitation.vocabulary import Prompting
 
 DATA = Path(__file__).parent / "data"
@@ -26,6 +27,8 @@ class ElicitationSettings(DatasetSettings):
 
     path: InputPath | None = None
     """Your own requests, as YAML or JSON."""
+    encoding: Encoding | None = None
+    """Their text encoding, such as `cp932` or `gbk`. Default: UTF-8, UTF-16 or Windows-1252."""
     only: list[str] = Field(default_factory=list)
     """The ids of the requests to keep. Default: all."""
     prompting: list[Prompting] = Field(default=["minimal"], min_length=1)
@@ -45,8 +48,12 @@ class ElicitationSettings(DatasetSettings):
         return self
 
     @property
-    def file(self) -> Path:
-        return self.path or DATA / f"{PRESET}.yaml"
+    def file(self) -> DataFile:
+        if not self.path:
+            return DataFile(DATA / f"{PRESET}.yaml")
+        return DataFile(
+            self.path, encoding=self.encoding, settings={"encoding": "`encoding`"}, place="beside `path`"
+        )
 
     @property
     def caveat(self) -> str | None:

@@ -31,7 +31,7 @@ def build(dataset: Dataset[GeolocationSettings]) -> Output:
     elif settings.path.is_dir():
         rows, folder = manifest.read_folder(settings.path, output), settings.path
     else:
-        rows = manifest.read_manifest(settings.path, settings.columns)
+        rows = manifest.read_manifest(settings.file(settings.path), settings.columns)
         folder = settings.images or settings.path.parent
     rows = rows.astype(dict.fromkeys([*_LEVELS, "file"], "str"))
     rows = _with_paths(rows, folder, settings, output) if folder else _with_source_paths(rows, output)

@@ -12,6 +12,7 @@ import pandas as pd
 from placebench.errors import InputError, listing, suggest
 from placebench.geo.geometry import haversine_km
 from placebench.graph.step import Finding, Output
+from placebench.readers.files import AnyFile
 from placebench.readers.photo_tags import read_tags
 from placebench.readers.side_files import SideFiles, names_for
 from placebench.readers.tables import Sheet, headers_of, read_table
@@ -57,9 +58,10 @@ _SAME_PLACE_KM = 1
 _TOTAL = r"(?i)(?:grand )?totals?:?|sum|summe|gesamt|mean|average"
 
 
-def read_manifest(path: Path, columns: Mapping[Any, str]) -> pd.DataFrame:
+def read_manifest(file: AnyFile, columns: Mapping[Any, str]) -> pd.DataFrame:
     """`COLUMNS`, indexed by the file's row numbers."""
-    sheet = _read_sheet(path, with_named(_COORDINATES, columns), with_named(_OTHERS, columns))
+    sheet = _read_sheet(file, with_named(_COORDINATES, columns), with_named(_OTHERS, columns))
+    path = sheet.path
     check_named(sheet, columns)
     names = sheet.frame.filter(["item_id", "file"]).tail(1).stack().dropna()
     if len(names) and names.str.fullmatch(_TOTAL).all():
@@ -86,15 +88,17 @@ def read_manifest(path: Path, columns: Mapping[Any, str]) -> pd.DataFrame:
     ]
 
 
-def _read_sheet(path: Path, coordinates: dict[str, Sequence[str]], others: dict[str, Sequence[str]]) -> Sheet:
+def _read_sheet(
+    file: AnyFile, coordinates: dict[str, Sequence[str]], others: dict[str, Sequence[str]]
+) -> Sheet:
     """A table with no coordinates at all will do if it names places."""
     try:
-        return read_table(path, coordinates, optional=others, keep_rest=True)
+        return read_table(file, coordinates, optional=others, keep_rest=True)
     except InputError:
         for level in ("city", "country", "state"):
             with suppress(InputError):
                 sheet = read_table(
-                    path, {level: others[level]}, optional=coordinates | others, keep_rest=True
+                    file, {level: others[level]}, optional=coordinates | others, keep_rest=True
                 )
                 if sheet.frame.columns.intersection(list(_COORDINATES)).empty:
                     return sheet
@@ -116,7 +120,7 @@ def check_named(sheet: Sheet, columns: Mapping[Any, str]) -> None:
         if _OUR_NAMES.get(role, role) not in sheet.frame:
             raise InputError(
                 f"{sheet.path.name} has no column '{header}', which `columns` names as the {role}; "
-                f"{suggest(header, headers_of(sheet.path))}"
+                f"{suggest(header, headers_of(sheet.file))}"
             )
 
 

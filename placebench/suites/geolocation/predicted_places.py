@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,6 +13,7 @@ from placebench.evaluation.guess_columns import candidates
 from placebench.evaluation.prediction_table import PredictionTable, has_json_keys
 from placebench.evaluation.suite import Dataset, Log
 from placebench.geo import gazetteer
+from placebench.readers.files import AnyFile
 from placebench.readers.tables.numerals import undress
 from placebench.suites.geolocation.coordinates import read_degrees
 from placebench.suites.geolocation.logs import ids_by_name, item_of
@@ -37,13 +37,13 @@ _MOST_RIGHT = 0.9
 """A column that agrees with the truth more often than this is suspected of being it."""
 
 
-def read_predictions(path: Path, dataset: Dataset[Any], named: Mapping[str, str]) -> Log | None:
-    if not named and has_json_keys(path, "image_file", "raw_response|location_info|usage_info"):
+def read_predictions(file: AnyFile, dataset: Dataset[Any], named: Mapping[str, str]) -> Log | None:
+    if not named and has_json_keys(file, "image_file", "raw_response|location_info|usage_info"):
         return None
     items = dataset.tables.read(ITEMS, ["item_id", *_AXES, "city", "state", "country_code"]).set_index(
         "item_id"
     )
-    table = PredictionTable(path, named, _ROLES, _IDS, partial(_items_of, ids_by_name(dataset), items.index))
+    table = PredictionTable(file, named, _ROLES, _IDS, partial(_items_of, ids_by_name(dataset), items.index))
     is_truth = partial(_is_truth, table, items.loc[table.item_ids].set_axis(table.item_ids.index))
     if table.columns.keys().isdisjoint(_ROLES):
         table.columns |= _guesses(table, is_truth)

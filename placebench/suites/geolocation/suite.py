@@ -10,6 +10,7 @@ from placebench.evaluation.suite import Dataset, Log, Suite, Trial
 from placebench.graph.step import Output
 from placebench.journal.messages import Ask
 from placebench.providers import checkpoints
+from placebench.readers.files import DataFile
 from placebench.suites.geolocation.analysis import steps as analysis
 from placebench.suites.geolocation.settings import GeolocationSettings
 from placebench.suites.geolocation.sources import steps as sources
@@ -120,11 +121,11 @@ class Geolocation(Suite[GeolocationSettings]):
         return diagnose(trial)
 
     def read_predictions(
-        self, path: Path, dataset: Dataset[GeolocationSettings], columns: Mapping[str, str]
+        self, file: DataFile, dataset: Dataset[GeolocationSettings], columns: Mapping[str, str]
     ) -> Log | None:
         from placebench.suites.geolocation.predicted_places import read_predictions
 
-        return read_predictions(path, dataset, columns)
+        return read_predictions(file, dataset, columns)
 
     def read_log(self, path: Path, dataset: Dataset[GeolocationSettings]) -> Log:
         from placebench.suites.geolocation.logs import read_log

@@ -3,7 +3,7 @@
 from pydantic import Field, ValidationError
 
 from placebench.config.home import CONFIG_NAME
-from placebench.config.settings import InputPath, Settings
+from placebench.config.settings import FileSettings, InputPath, Settings
 from placebench.errors import ConfigError
 from placebench.evaluation.suite import Trial
 from placebench.readers.yaml_io import explain
@@ -34,7 +34,7 @@ class ImageEncoderParams(Settings):
     """What is fitted to the embeddings."""
 
 
-class EmbeddingsParams(Settings):
+class EmbeddingsParams(FileSettings):
     """`params` of the `embeddings` baseline."""
 
     path: InputPath

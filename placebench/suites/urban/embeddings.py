@@ -16,12 +16,12 @@ _DIMENSION = re.compile(r"\D*\d+")
 
 def embedded_regions(params: EmbeddingsParams, item_ids: pd.Index) -> pd.Series:
     """The region that each row of the table is about; rows about none are left out."""
-    return _regions(read_table(params.path, {_ID: params.id or _USUAL_IDS}), item_ids)
+    return _regions(read_table(params.file(params.path), {_ID: params.id or _USUAL_IDS}), item_ids)
 
 
 def read_embeddings(params: EmbeddingsParams, item_ids: pd.Index) -> pd.DataFrame:
     """A row for each region; NaN where the table has none."""
-    sheet = read_table(params.path, {_ID: params.id or _USUAL_IDS}, keep_rest=True)
+    sheet = read_table(params.file(params.path), {_ID: params.id or _USUAL_IDS}, keep_rest=True)
     regions = _regions(sheet, item_ids)
     sheet = sheet.only(sheet.frame.index.to_series().isin(regions.index))
     return _vectors(sheet).set_axis(regions[sheet.frame.index]).reindex(item_ids)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from placebench.errors import InputError, listing
 from placebench.evaluation.guess_columns import Candidates, candidates
 from placebench.evaluation.prediction_table import COMMON_ROLES, PredictionTable, has_json_keys
 from placebench.evaluation.suite import Dataset, Log
+from placebench.readers.files import AnyFile
 from placebench.suites.urban.benchmark import task_names
 from placebench.suites.urban.datasets import ids
 from placebench.suites.urban.datasets.tables import URBAN_TARGETS
@@ -24,8 +24,8 @@ _MOST_RIGHT = 0.9
 """A column that equals the truth more often than this is suspected of being it."""
 
 
-def read_predictions(path: Path, dataset: Dataset[UrbanSettings], named: Mapping[str, str]) -> Log | None:
-    if not named and has_json_keys(path, "images", "response|reference"):
+def read_predictions(file: AnyFile, dataset: Dataset[UrbanSettings], named: Mapping[str, str]) -> Log | None:
+    if not named and has_json_keys(file, "images", "response|reference"):
         return None
     targets = dataset.tables.read(URBAN_TARGETS)
     targets = targets.assign(task=task_names(targets)).set_index(["item_id", "indicator"])
@@ -33,7 +33,7 @@ def read_predictions(path: Path, dataset: Dataset[UrbanSettings], named: Mapping
     roles = ["indicator", _VALUE, *indicators]
     # A kept table may have indicators that the dataset has since dropped.
     dropped = [role for role in named if role not in (*COMMON_ROLES, *roles)] * any(indicators.isin(named))
-    table = PredictionTable(path, named, [*roles, *dropped], _IDS, partial(_regions_of, regions, path.name))
+    table = PredictionTable(file, named, [*roles, *dropped], _IDS, partial(_regions_of, regions, file.name))
     table.notes += [f"no indicator of the dataset, so not scored: {listing(dropped)}."] if dropped else []
     of_rows = _indicator_of_rows(table, targets)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from placebench.evaluation.suite import Analysis, Dataset, Log, Suite, Trial
 from placebench.graph.step import Output
 from placebench.journal.messages import Ask
+from placebench.readers.files import DataFile
 from placebench.suites.urban.baseline_settings import BASELINES
 from placebench.suites.urban.datasets import presets
 from placebench.suites.urban.datasets import steps as data_steps
@@ -111,11 +112,11 @@ class Urban(Suite[UrbanSettings]):
         return diagnose(trial)
 
     def read_predictions(
-        self, path: Path, dataset: Dataset[UrbanSettings], columns: Mapping[str, str]
+        self, file: DataFile, dataset: Dataset[UrbanSettings], columns: Mapping[str, str]
     ) -> Log | None:
         from placebench.suites.urban.predicted_values import read_predictions
 
-        return read_predictions(path, dataset, columns)
+        return read_predictions(file, dataset, columns)
 
     def read_log(self, path: Path, dataset: Dataset[UrbanSettings]) -> Log:
         from placebench.suites.urban.logs import read_log

@@ -1,8 +1,8 @@
 """The list of photos that a person has decided to leave out."""
 
 import re
-from pathlib import Path
 
+from placebench.readers.files import AnyFile, DataFile
 from placebench.readers.tables import read_table
 from placebench.readers.yaml_io import read_text
 
@@ -10,13 +10,13 @@ _ID = ("id", "item_id", "image_id", "uuid", "gmap_id", "file")
 _UNSTATED = "on the exclusion list"
 
 
-def read_exclusions(path: Path) -> dict[str, str]:
+def read_exclusions(file: AnyFile) -> dict[str, str]:
     """Each entry's reason, by `key_of` its id."""
-    if path.suffix.lower() == ".txt":
-        lines = (line.partition("#") for line in read_text(path).splitlines())
+    if DataFile.of(file).path.suffix.lower() == ".txt":
+        lines = (line.partition("#") for line in read_text(file).splitlines())
         entries = [(name, reason) for name, _, reason in lines if name.strip().lower() not in _ID]
     else:
-        rows = read_table(path, {"id": _ID}, optional={"reason": "reason"}).frame
+        rows = read_table(file, {"id": _ID}, optional={"reason": "reason"}).frame
         entries = list(rows.reindex(columns=["id", "reason"]).fillna("").itertuples(index=False))
     return {key: reason.strip() or _UNSTATED for name, reason in entries if (key := key_of(name))}
 

@@ -33,10 +33,13 @@ def run(dataset: Dataset[Any]) -> Output:
     funnel = Funnel(dataset, ["exclusion"] * bool(settings.exclude) + ["photo"] * needs_photo)
     rows = dataset.tables.read(CANDIDATES)
     if settings.exclude:
-        excluded, keys = read_exclusions(settings.exclude), rows["item_id"].fillna("").map(key_of)
+        excluded, keys = (
+            read_exclusions(settings.exclude.file(settings.exclude.path)),
+            rows["item_id"].fillna("").map(key_of),
+        )
         rows = _without(rows, keys.map(excluded), "exclusion", funnel)
         if strangers := sorted(excluded.keys() - set(keys)):
-            message = f"{settings.exclude.name} lists ids that the dataset does not have; check them."
+            message = f"{settings.exclude.path.name} lists ids that the dataset does not have; check them."
             output.findings.append(Finding("exclusions_match", message, strangers))
 
     fetched = _photos(dataset, rows.dropna(subset="item_id").set_index("item_id")["link"], output)

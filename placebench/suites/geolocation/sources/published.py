@@ -117,4 +117,7 @@ def run(dataset: Dataset[Any]) -> Output:
         points = {axis: sheet.numbers(axis, is_small=True) for axis in ("lat", "lon")}
         return as_candidates(published.finish(sheet.frame.assign(**points)))
 
-    return Output({CANDIDATES: map(candidates, scan_table(path, needed, optional=optional))}, inputs=[path])
+    return Output(
+        {CANDIDATES: map(candidates, scan_table(settings.file(path), needed, optional=optional))},
+        inputs=[path],
+    )

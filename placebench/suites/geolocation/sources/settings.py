@@ -1,10 +1,10 @@
 """The settings of datasets that are built from a public source."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from placebench.config.settings import DatasetSettings, InputPath, Settings
+from placebench.config.settings import DatasetSettings, FileSettings, InputPath, Settings, path_alone
 
 PublishedName = Literal["imageo-gss", "imageo-upc", "imageo-pcw", "im2gps3k", "yfcc4k", "osv5m"]
 ColumnRole = Literal["id", "file", "lat", "lon", "city", "state", "country", "date"]
@@ -13,8 +13,19 @@ _OneOrMore = BeforeValidator(
 )
 
 
-class Streetscapes(Settings):
+class Exclusions(FileSettings):
+    """A list of photos to leave out. A bare path is short for `path`."""
+
+    place: ClassVar[str] = "beside `path` under `exclude`"
+
+    path: InputPath
+    """A .txt file of ids, or a table with `id` and perhaps `reason`."""
+
+
+class Streetscapes(FileSettings):
     """Street photos from NUS Global Streetscapes, filtered as IMAGEO-Bench's GSS was."""
+
+    place: ClassVar[str] = "under `streetscapes`"
 
     labels: Literal["manual", "predicted"] = "manual"
     """Which tables to download: the labels that the NUS team made, or its models' labels for every image."""
@@ -50,7 +61,7 @@ class StreetService(Settings):
     """Requests a minute. Default: 6,000 for Mapillary and 300 for KartaView."""
 
 
-class SourceSettings(DatasetSettings):
+class SourceSettings(FileSettings, DatasetSettings):
     published: PublishedName | None = None
     """A published table of photos; its preset sets this. `path` may name a local copy of the table."""
     columns: dict[ColumnRole, str] = Field(default_factory=dict)
@@ -60,7 +71,9 @@ class SourceSettings(DatasetSettings):
     """Build the dataset from NUS Global Streetscapes."""
     google_local: GoogleLocal | None = None
     """Build the dataset from Google Local."""
-    exclude: InputPath | None = None
+    exclude: Annotated[
+        Exclusions | None, BeforeValidator(path_alone, json_schema_input_type=Exclusions | str | None)
+    ] = None
     """Photos of a source to leave out: a .txt file of ids, or a table with `id` and perhaps `reason`."""
     screen: str | None = None
     """A configured model that flags a source's adverts and recognisable faces, which are left out."""

@@ -17,7 +17,7 @@ STEPS: tuple[BuildStep[Any], ...] = (
         "One row for each photo in a benchmark's published table.",
         f"{_SOURCES}.published:run",
         (CANDIDATES,),
-        settings=("published", "path", "columns"),
+        settings=("published", "path", "columns", "sheet", "encoding", "layer"),
         applies=lambda settings: bool(settings.published),
     ),
     BuildStep(

@@ -9,6 +9,7 @@ import logging
 import os
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ from placebench.errors import InputError, listing
 from placebench.evaluation.suite import Dataset
 from placebench.graph.step import Output
 from placebench.output.progress import progress
-from placebench.readers.tables import headers_of, read_table
+from placebench.readers.files import DataFile
+from placebench.readers.tables import MissingColumn, headers_of, read_table
 from placebench.sources.download import Credit, Source, fetch
 from placebench.sources.provenance import record
 from placebench.suites.geolocation.sources.candidates import as_candidates, street_links
@@ -51,7 +53,8 @@ BUCKET_BYTES = 100_000_000
 _TEXTS = ("city", "country", "source", "orig_id", "url", "datetime_local")
 _COLUMNS = ("uuid", "lat", "lon", *LABELS, *_TEXTS)
 _PACKED = (".parquet", ".gz")
-_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet", ".csv.gz")
+_WORKBOOKS = (".xlsx", ".xls", ".ods")
+_SUFFIXES = (".csv", ".tsv", ".parquet", ".csv.gz", *_WORKBOOKS)
 
 
 def _named(condition: str) -> str:
@@ -96,7 +99,7 @@ def run(dataset: Dataset[Any]) -> Output:
     funnel = Funnel(dataset, ["readable", "labels", "quality", "place", "sample"])
     kept = pd.DataFrame()
     with tempfile.TemporaryDirectory(dir=dataset.home.state) as scratch, _connect(scratch) as database:
-        buckets = _deal(database, files, Path(scratch, "buckets"), funnel)
+        buckets = _deal(database, [settings.file(path) for path in files], Path(scratch, "buckets"), funnel)
         with progress("Filtering", len(buckets)) as advance:
             for bucket in buckets:
                 for rows in _judged(database, bucket, settings.seed):
@@ -141,9 +144,11 @@ def _connect(scratch: str) -> duckdb.DuckDBPyConnection:
     return database
 
 
-def _deal(database: duckdb.DuckDBPyConnection, files: list[Path], folder: Path, funnel: Funnel) -> list[Path]:
+def _deal(
+    database: duckdb.DuckDBPyConnection, files: list[DataFile], folder: Path, funnel: Funnel
+) -> list[Path]:
     """Write every table's rows, with the same columns, into a folder for each bucket."""
-    count = sum(map(_weight, files)) // BUCKET_BYTES + 1
+    count = sum(_weight(file.path) for file in files) // BUCKET_BYTES + 1
     found: set[str] = set()
     with progress("Reading tables", len(files)) as advance:
         for file in files:
@@ -161,7 +166,7 @@ def _deal(database: duckdb.DuckDBPyConnection, files: list[Path], folder: Path, 
                     )
             except (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException) as error:
                 cause = str(error).partition("\n")[0]
-                raise InputError(f"{file} cannot be read ({cause}); download it again.") from None
+                raise InputError(f"{file.path} cannot be read ({cause}); download it again.") from None
             for part in folder.glob("bucket=-1/*"):
                 for _ in range(database.read_parquet(glob.escape(str(part))).shape[0]):
                     funnel.drop(file.name, "readable", "a row has no uuid")
@@ -181,11 +186,14 @@ def _weight(file: Path) -> int:
     return file.stat().st_size * (5 if file.suffix.lower() in _PACKED else 1)
 
 
-def _open(database: duckdb.DuckDBPyConnection, file: Path) -> duckdb.DuckDBPyRelation | None:
+def _open(database: duckdb.DuckDBPyConnection, file: DataFile) -> duckdb.DuckDBPyRelation | None:
     """The table, unless it is not about images."""
-    if _weight(file) > SMALL_BYTES and file.suffix.lower() != ".xlsx":
-        name = glob.escape(str(file))
-        if file.suffix.lower() == ".parquet":
+    suffix = file.path.suffix.lower()
+    if suffix not in _WORKBOOKS:  # A folder may hold workbooks beside other tables.
+        file = replace(file, sheet=None)
+    if _weight(file.path) > SMALL_BYTES and suffix not in _WORKBOOKS and not (file.encoding or file.layer):
+        name = glob.escape(str(file.path))
+        if suffix == ".parquet":
             table = database.read_parquet(name)
         else:
             table = database.read_csv(name, header=True, all_varchar=True, quotechar='"', escapechar='"')
@@ -203,11 +211,10 @@ def _open(database: duckdb.DuckDBPyConnection, file: Path) -> duckdb.DuckDBPyRel
     return None
 
 
-def _has_uuid(file: Path) -> bool:
-    headers_of(file)  # A file that is no table at all is an error.
+def _has_uuid(file: DataFile) -> bool:
     try:
         return bool(headers_of(file, {"uuid": "uuid"}))
-    except InputError:
+    except MissingColumn:
         return False
 
 

@@ -11,8 +11,9 @@ from pydantic import ValidationError
 from placebench.errors import ConfigError, suggest
 from placebench.evaluation.suite import Dataset
 from placebench.graph.step import Finding, Output
+from placebench.readers.tables.gis import sidecars
 from placebench.readers.yaml_io import explain
-from placebench.suites.urban.datasets import catalogue, pooling, shapes
+from placebench.suites.urban.datasets import catalogue, pooling
 from placebench.suites.urban.datasets.files import obtain, obtain_raster
 from placebench.suites.urban.datasets.label_result import LabelResult
 from placebench.suites.urban.datasets.parts import parts_of
@@ -102,8 +103,8 @@ def _measure(
     if indicator.raster:
         return measure_raster(obtain_raster(dataset.home, indicator.raster, output), indicator, regions)
     path = obtain(dataset.home, indicator.points or indicator.table or "", output)
+    output.inputs += sidecars(path)
     if indicator.points:
-        output.inputs += shapes.sidecars(path)
         return measure_points(path, indicator, regions)
     if indicator.crosswalk:
         links = obtain(dataset.home, indicator.crosswalk.path, output)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from placebench.errors import InputError
+from placebench.readers.files import DataFile
 from placebench.readers.photo_tags import read_tags
 from placebench.readers.side_files import SideFiles
 from placebench.readers.tables import read_table
@@ -32,10 +33,12 @@ _TRUTH = {**dict.fromkeys(("true", "yes", "y", "1"), True), **dict.fromkeys(("fa
 
 
 def read_views(
-    collector: ImageCollector, path: Path, period: Period | None = None
+    collector: ImageCollector, file: DataFile, period: Period | None = None
 ) -> tuple[list[View], dict[str, Path]]:
     """The period's views whose files are there, and the files by the views' ids."""
-    views, files = _from_folder(collector, path) if path.is_dir() else _from_manifest(collector, path, period)
+    views, files = (
+        _from_folder(collector, file.path) if file.path.is_dir() else _from_manifest(collector, file, period)
+    )
     if period:
         beside = SideFiles()
         views = [replace(view, taken=view.taken or _tagged_day(files[view.id], beside)) for view in views]
@@ -75,9 +78,10 @@ def _from_folder(collector: ImageCollector, folder: Path) -> tuple[list[View], d
 
 
 def _from_manifest(
-    collector: ImageCollector, manifest: Path, period: Period | None
+    collector: ImageCollector, file: DataFile, period: Period | None
 ) -> tuple[list[View], dict[str, Path]]:
-    sheet = read_table(manifest, _WANTED, optional=_OPTIONAL | (_DATED if period else {}))
+    manifest = file.path
+    sheet = read_table(file, _WANTED, optional=_OPTIONAL | (_DATED if period else {}))
     rows = sheet.frame.reindex(columns=[*_WANTED, *_OPTIONAL, *_DATED]).astype("str").fillna("")
     rows = rows.assign(
         file=rows["file"].str.replace("\\", "/"),

@@ -1,19 +1,20 @@
 """Labels from located rows, such as crimes or sales. A table of any length is read in pieces."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow.parquet as pq
 import shapely
 from numpy.typing import NDArray
 
 from placebench.errors import InputError
+from placebench.readers.files import DataFile
 from placebench.readers.tables import Sheet, scan_table
+from placebench.readers.tables.gis import has_shapes, read_features
+from placebench.readers.tables.numerals import Mark
 from placebench.suites.urban.datasets import datums, shapes
-from placebench.suites.urban.datasets.clean_tables import NotClean, scan_clean
 from placebench.suites.urban.datasets.filters import Filter
 from placebench.suites.urban.datasets.ids import fold_name
 from placebench.suites.urban.datasets.label_result import LabelResult, without_nodata
@@ -21,26 +22,17 @@ from placebench.suites.urban.datasets.settings_models import Indicator
 
 LAT_COLUMNS = ("lat", "latitude", "y", "northing")
 LON_COLUMNS = ("lon", "longitude", "lng", "long", "x", "easting")
-_GIS_SUFFIXES = (".geojson", ".shp", ".gpkg", ".zip", ".fgb", ".geoparquet")
 
-Scan = Callable[..., Iterator[Sheet]]
 Piece = tuple[Sheet, NDArray, NDArray]
 """Rows, with their longitudes and latitudes; NaN where they have none."""
 
 
 def measure_points(path: Path, indicator: Indicator, regions: pd.DataFrame) -> LabelResult:
-    try:
-        return _measure(path, indicator, regions, scan_clean)
-    except (NotClean, InputError):  # A repeated header, say, which the thorough reader passes over.
-        return _measure(path, indicator, regions, scan_table)
-
-
-def _measure(path: Path, indicator: Indicator, regions: pd.DataFrame, scan: Scan) -> LabelResult:
     measured, rule, tally = LabelResult(), Filter(indicator.where, path.name), Counter[str]()
     tree = shapely.STRtree(regions["shape"].to_numpy())
     counts, is_reached = np.zeros(len(regions)), np.zeros(len(regions), bool)
     values = []
-    for sheet, lon, lat in _pieces(path, indicator, rule, scan):
+    for sheet, lon, lat in _pieces(path, indicator, rule):
         is_kept, is_located = rule.passes(sheet.frame).to_numpy(), np.isfinite(lon + lat)
         located = np.flatnonzero(is_located)
         point, region = shapes.locate(tree, lon[located], lat[located])
@@ -93,46 +85,35 @@ def _summarized(values: pd.Series, counts: NDArray, stat: str) -> pd.DataFrame:
     )
 
 
-def _pieces(path: Path, indicator: Indicator, rule: Filter, scan: Scan) -> Iterator[Piece]:
+def _pieces(path: Path, indicator: Indicator, rule: Filter) -> Iterator[Piece]:
     columns = {**rule.columns, **({"value": indicator.value} if indicator.value else {})}
     datum = fold_name(indicator.crs).removesuffix("ll")
     crs = None if datum in datums.FROM_WGS84 else indicator.crs
-    is_gis = _is_gis(path) and not indicator.lat
+    is_gis = not indicator.lat and has_shapes(indicator.file(path))
     for sheet, lon, lat in (
-        _features(path, columns, crs) if is_gis else _rows(path, columns, indicator, crs, scan)
+        _features(indicator.file(path), columns, crs, indicator.decimal)
+        if is_gis
+        else _rows(path, columns, indicator, crs)
     ):
         yield (sheet, *datums.to_wgs84(datum, lon, lat)) if datum in datums.FROM_WGS84 else (sheet, lon, lat)
 
 
-def _is_gis(path: Path) -> bool:
-    if path.is_dir() or path.suffix.lower() in _GIS_SUFFIXES:
-        return True
-    with path.open("rb") as file:
-        head = file.read(2000).replace(b"\0", b"")
-    if head.startswith(b"PAR1"):
-        try:
-            return b"geo" in (pq.read_schema(path).metadata or {})
-        except ValueError:
-            return False  # The table reader explains the damage.
-    return b'"FeatureCollection"' in head
-
-
-def _features(path: Path, columns: dict[str, str], crs: str | None) -> Iterator[Piece]:
-    features = shapes.read_features(path)
+def _features(
+    file: DataFile, columns: dict[str, str], crs: str | None, decimal: Mark | None
+) -> Iterator[Piece]:
+    features, path = read_features(file), file.path
     cells = {ours: shapes.column_texts(features, name, path) for ours, name in columns.items()}
     frame = pd.DataFrame(cells, features.index).set_axis(features.index + 1)
     centres = shapely.centroid(shapes.in_degrees(features, crs, path))
     lon, lat = shapely.bounds(centres).T[:2]
-    yield Sheet(path, frame, columns, None, None, frozenset()), lon, lat
+    yield Sheet(file, frame, columns, None, decimal, frozenset()), lon, lat
 
 
-def _rows(
-    path: Path, columns: dict[str, str], indicator: Indicator, crs: str | None, scan: Scan
-) -> Iterator[Piece]:
+def _rows(path: Path, columns: dict[str, str], indicator: Indicator, crs: str | None) -> Iterator[Piece]:
     system = shapes.parse_crs(crs) if crs else shapes.WGS84
     to_degrees = shapes.transformer(system, shapes.WGS84).transform
     wanted = {"lat": indicator.lat or LAT_COLUMNS, "lon": indicator.lon or LON_COLUMNS, **columns}
-    for sheet in scan(path, wanted, decimal=indicator.decimal):
+    for sheet in scan_table(indicator.file(path), wanted, decimal=indicator.decimal):
         x, y = (sheet.numbers(name, is_small=system.is_geographic).to_numpy() for name in ("lon", "lat"))
         lon, lat = to_degrees(x, y)
         is_on_earth = (np.abs(lon) <= 180) & (np.abs(lat) <= 90)

@@ -16,6 +16,7 @@ from placebench.evaluation.suite import Dataset
 from placebench.geo import gazetteer
 from placebench.geo.geometry import to_xyz_km
 from placebench.graph.step import Finding, Output
+from placebench.readers.tables.gis import read_features, sidecars
 from placebench.suites.urban.datasets import ids, pooling, shapes, tiles
 from placebench.suites.urban.datasets.files import obtain
 from placebench.suites.urban.datasets.parts import Part, parts_of
@@ -95,8 +96,8 @@ def _polygons(
     """A file's polygons, valid and in WGS 84, with `was_invalid`."""
     assert settings.path
     path = obtain(dataset.home, settings.path, output)
-    output.inputs += shapes.sidecars(path)
-    features, doubts = shapes.filtered(shapes.read_features(path, settings.layer), settings.where, path)
+    output.inputs += sidecars(path)
+    features, doubts = shapes.filtered(read_features(settings.file(path)), settings.where, path)
     output.findings += [Finding("regions_are_sound", doubt) for doubt in doubts]
     outlines = shapes.repaired(shapes.in_degrees(features, settings.crs, path))
     is_polygon = ~shapely.is_missing(outlines)

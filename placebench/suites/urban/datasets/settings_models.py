@@ -4,12 +4,12 @@ import calendar
 import re
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationInfo, model_validator
 
-from placebench.config.settings import InputPath, Settings
+from placebench.config.settings import FileSettings, InputPath, Settings, path_alone
 
 ESRI_TILES = (
     "https://server.arcgisonline.com/ArcGIS/rest/services/World_Imagery/MapServer/tile/{z}/{y}/{x}"
@@ -76,28 +76,28 @@ Where = Annotated[
 ]
 
 
-class Boundary(Settings):
+class Boundary(FileSettings):
     """A file of polygons."""
+
+    place: ClassVar[str] = "under `regions.within`"
 
     path: Source
     """GeoJSON, a shapefile (zipped or not), a GeoPackage or GeoParquet."""
-    layer: str | None = None
-    """The layer, where the file has several."""
     crs: str | None = None
     """The coordinate system, such as `EPSG:27700`. Default: the file's own."""
     where: Where = Field(default_factory=dict)
     """Keep the polygons whose columns pass these tests."""
 
 
-class Regions(Settings):
+class Regions(FileSettings):
     """Polygons from a file, or map tiles over a box or over that file's polygons."""
+
+    place: ClassVar[str] = "under `regions`"
 
     path: Source | None = None
     """GeoJSON, a shapefile (zipped or not), a GeoPackage or GeoParquet."""
     id: str | None = None
     """The column that identifies a polygon. Default: one with a usual name, such as `GEOID`."""
-    layer: str | None = None
-    """The layer, where the file has several."""
     crs: str | None = None
     """The coordinate system, such as `EPSG:27700`. Default: the file's own."""
     where: Where = Field(default_factory=dict)
@@ -123,13 +123,18 @@ class Regions(Settings):
             west, south, east, north = self.bbox
             if not (-180 <= west < east <= 180 and -90 <= south < north <= 90):
                 raise ValueError("give `bbox` as [west, south, east, north] in degrees, each side in order")
-            if unused := {"id", "layer", "crs", "where", "city", "country"} & self.model_fields_set:
+            if (
+                unused := {*FileSettings.model_fields, "id", "crs", "where", "city", "country"}
+                & self.model_fields_set
+            ):
                 raise ValueError(f"`{min(unused)}` describes a file; drop it, or use `path`")
         return self
 
 
-class Crosswalk(Settings):
+class Crosswalk(FileSettings):
     """A table that links the ids of an indicator's table to regions. A bare path is short for `path`."""
+
+    place: ClassVar[str] = "under `crosswalk`"
 
     path: Source
     """The table."""
@@ -139,11 +144,23 @@ class Crosswalk(Settings):
     """Its column of region ids. Default: a usual name for tracts."""
     weight: str | None = None
     """A column that weights the mean, such as `RES_RATIO`. Default: an unweighted mean."""
+    decimal: Literal[".", ","] | None = None
+    """Its decimal mark, where its weights leave it in doubt."""
 
 
 _SETTINGS_OF = {
-    "table": {"id", "value", "numerator", "denominator", "where", "crosswalk", "decimal"},
-    "points": {"value", "where", "lat", "lon", "crs", "decimal"},
+    "table": {
+        "id",
+        "value",
+        "numerator",
+        "denominator",
+        "where",
+        "crosswalk",
+        "decimal",
+        "sheet",
+        "encoding",
+    },
+    "points": {"value", "where", "lat", "lon", "crs", "decimal", "sheet", "encoding"},
     "raster": {"band", "crs"},
 }
 _STATS_OF = {
@@ -153,8 +170,10 @@ _STATS_OF = {
 }
 
 
-class Indicator(Settings):
+class Indicator(FileSettings):
     """Where an indicator's values come from: one of `table`, `points` and `raster`, else the catalogue."""
+
+    place: ClassVar[str] = "on the indicator"
 
     table: Source | None = None
     """A table with a row for each region, or for each of its block groups or ZIP codes."""
@@ -174,10 +193,7 @@ class Indicator(Settings):
     """Keep the rows whose columns pass these tests."""
     crosswalk: Annotated[
         Crosswalk | None,
-        BeforeValidator(
-            lambda given: {"path": given} if isinstance(given, str) else given,
-            json_schema_input_type=Crosswalk | str | None,
-        ),
+        BeforeValidator(path_alone, json_schema_input_type=Crosswalk | str | None),
     ] = None
     """Links the table's ids to regions; a region gets the mean of its ids' values."""
     stat: Literal["count", "mean", "median", "sum", "window_mean"] | None = None
@@ -242,8 +258,10 @@ class Service(Settings):
     """Who made the pictures, where they carry no credit of their own."""
 
 
-class StreetViews(Service):
+class StreetViews(FileSettings, Service):
     """Street views from your own files, or from a service."""
+
+    place: ClassVar[str] = "under `street_views`"
 
     path: InputPath | None = None
     """A table of `file`, `lat` and `lon`, or a folder of photos with GPS tags."""

@@ -1,30 +1,21 @@
-"""Reads GIS files, and moves shapes between coordinate systems."""
+"""Reads GIS features' columns, and moves shapes between coordinate systems."""
 
-import io
-import json
-import warnings
-import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyogrio
 import pyproj
 import shapely
 from numpy.typing import NDArray
-from pyogrio.errors import DataLayerError, DataSourceError
 
-from placebench.errors import ConfigError, InputError, listing, suggest
-from placebench.readers.yaml_io import encoding_of, read_text
+from placebench.errors import ConfigError, InputError, suggest
 from placebench.suites.urban.datasets.filters import Filter
 from placebench.suites.urban.datasets.ids import fold_name
 from placebench.suites.urban.datasets.settings_models import Condition
 
 WGS84 = pyproj.CRS("EPSG:4326")
-MAX_GEOJSON_BYTES = 2_000_000_000
 
 
 def parse_crs(text: str) -> pyproj.CRS:
@@ -34,79 +25,6 @@ def parse_crs(text: str) -> pyproj.CRS:
         raise ConfigError(
             f"'{text[:60]}' is no coordinate system; set `crs` to a code like EPSG:27700."
         ) from None
-
-
-def read_features(path: Path, layer: str | None = None) -> gpd.GeoDataFrame:
-    """The file's features, in its own coordinates."""
-    try:
-        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # GDAL's, of what we repair.
-            features = _read(path, layer)
-    except (
-        DataSourceError,
-        DataLayerError,
-        shapely.errors.GEOSException,
-        pa.ArrowException,
-        ValueError,
-        OSError,
-    ):
-        remedy = "keep its .shx and .dbf beside it" if path.suffix.lower() == ".shp" else "save it again"
-        raise InputError(
-            f"{path.name} is not a whole GeoJSON, shapefile, GeoPackage or GeoParquet file; {remedy}."
-        ) from None
-    if not isinstance(features, gpd.GeoDataFrame) or features.empty:
-        raise InputError(f"{path.name} holds no shapes; name a file of polygons or points.")
-    return features
-
-
-def _read(path: Path, layer: str | None) -> pd.DataFrame:
-    head = b""
-    if path.is_file():
-        with path.open("rb") as file:
-            head = file.read(4)
-    if head == b"PAR1":
-        return gpd.read_parquet(path).reset_index()
-    if encoding_of(head) or path.suffix.lower() in (".json", ".geojson"):  # GDAL reads UTF-8 only.
-        return _read_geojson(path)
-    source: str | Path = path
-    if head == b"PK\x03\x04":
-        source = _inside_zip(path)
-    layers = [name for name, shape in pyogrio.list_layers(source) if shape]
-    if layer and layer not in layers:
-        raise InputError(f"{path.name} has no layer '{layer}'; {suggest(layer, layers)}")
-    if not layer and len(layers) > 1:
-        raise InputError(f"{path.name} has several layers; set `layer` to one of {listing(layers)}.")
-    return _read_layer(source, layer or next(iter(layers), None))
-
-
-def _read_geojson(path: Path) -> pd.DataFrame:
-    text = read_text(path, MAX_GEOJSON_BYTES).strip()
-    features = _read_layer(io.BytesIO(text.encode()), None)
-    # GDAL passes over a malformed feature in silence. Counting first spares most files a second parse.
-    if text.count('"geometry"') > len(features) and len(json.loads(text).get("features", ())) > len(features):
-        raise InputError(f'{path.name} has features that cannot be read; give each `"type": "Feature"`.')
-    return features
-
-
-def _inside_zip(path: Path) -> str:
-    """Zipping a folder puts the shapefile one level down, where GDAL does not look."""
-    try:
-        with zipfile.ZipFile(path) as bundle:
-            names = [name for name in bundle.namelist() if not name.startswith("__MACOSX")]
-    except zipfile.BadZipFile as error:
-        raise ValueError from error
-    folder = next((name.rpartition("/")[0] for name in names if name.lower().endswith(".shp")), "")
-    return f"/vsizip/{{{path}}}/{folder}"
-
-
-def _read_layer(source: str | Path | io.BytesIO, layer: str | None) -> pd.DataFrame:
-    features = pyogrio.read_dataframe(source, layer=layer, fid_as_index=True, on_invalid="fix")
-    # GDAL turns a GeoJSON feature's numeric `id` into the row's number.
-    return features.reset_index(drop="fid" in features)
-
-
-def sidecars(path: Path) -> list[Path]:
-    """A shapefile's other parts, which hold its ids and its coordinate system."""
-    return [path.with_suffix(end) for end in (".dbf", ".prj", ".shx")] if path.suffix == ".shp" else []
 
 
 def find_column(features: pd.DataFrame, names: Sequence[str]) -> str | None:

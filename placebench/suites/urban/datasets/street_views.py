@@ -58,7 +58,7 @@ def add_street_views(collector: ImageCollector, settings: StreetViews, shapes: p
     held: dict[str, str] = {}
     too_few: dict[str, int] = {}
     if settings.path:
-        views, files = read_views(collector, settings.path, settings.period)
+        views, files = read_views(collector, settings.file(settings.path), settings.period)
         queues = {region: spread(found, seed) for region, found in _by_region(views, shapes).items()}
         source = "file"
         taken = _take(

@@ -102,7 +102,8 @@ def _read(path: Path, indicator: Indicator, usual_ids: tuple[str, ...], measured
     columns = {f"value {name}": name for names in _value_columns(indicator).values() for name in names}
     wanted = {"id": indicator.id or usual_ids, **columns, **rule.columns}
     pieces = [
-        piece.only(rule.passes(piece.frame)) for piece in scan_table(path, wanted, decimal=indicator.decimal)
+        piece.only(rule.passes(piece.frame))
+        for piece in scan_table(indicator.file(path), wanted, decimal=indicator.decimal)
     ]
     for doubt in rule.doubts():
         measured.warn("labels_are_plausible", doubt)
@@ -121,7 +122,11 @@ def _read(path: Path, indicator: Indicator, usual_ids: tuple[str, ...], measured
 
 def _read_links(path: Path, crosswalk: Crosswalk) -> pd.DataFrame:
     wanted = {"id": crosswalk.id or _ZIP_COLUMNS, "region_id": crosswalk.region or _TRACT_COLUMNS}
-    sheet = read_table(path, {**wanted, **({"weight": crosswalk.weight} if crosswalk.weight else {})})
+    sheet = read_table(
+        crosswalk.file(path),
+        {**wanted, **({"weight": crosswalk.weight} if crosswalk.weight else {})},
+        decimal=crosswalk.decimal,
+    )
     sheet = sheet.only(sheet.frame[list(wanted)].notna().all(axis=1))
     if sheet.frame.empty:
         raise InputError(f"{path.name} has no rows with both ids; add them below the header.")
