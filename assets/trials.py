@@ -46,7 +46,7 @@ def _answers_asset() -> dg.AssetsDefinition:
             runner = partial(run_shards, context.instance) if trial.home.config.cluster else None
             outcome = carry_out(trial, spec if config.buy else None, runner, reporter)
             if outcome.failure:
-                _score_and_fail(trial, outcome, reporter)
+                score_and_fail(trial, outcome, reporter)
             node, waiting = (
                 node_of(trial, ANSWERS_STEP),
                 {WAITING: outcome.pending} if outcome.pending else {},
@@ -56,7 +56,7 @@ def _answers_asset() -> dg.AssetsDefinition:
     return asset
 
 
-def _score_and_fail(trial: Trial[Any], outcome: InferenceOutcome, reporter: Reporter) -> None:
+def score_and_fail(trial: Trial[Any], outcome: InferenceOutcome, reporter: Reporter) -> None:
     """What was bought is scored. The partition then fails, so that Dagster's retry resumes it."""
     note = None
     for node in (node_of(trial, step) for step in TRIAL_STEPS):

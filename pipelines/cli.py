@@ -263,6 +263,33 @@ def reproduce(
 
 
 @app.command()
+def train(
+    dataset: Annotated[str, typer.Option(help="An urban dataset, or one variant of it.")],
+    model: Annotated[str, typer.Option(help="The base: a local model, a Hugging Face name or a folder.")],
+    name: Annotated[str, typer.Option(help="The new model's name.")],
+    epochs: Annotated[float | None, typer.Option(help="Passes over the training split. Default: 3.")] = None,
+    learning_rate: Annotated[float | None, typer.Option(help="At its peak. Default: 0.0005.")] = None,
+    rank: Annotated[int | None, typer.Option(help="LoRA's rank. Default: 16.")] = None,
+    batch_size: Annotated[int | None, typer.Option(help="Examples in one step. Default: 8.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Default: 0.")] = None,
+    home: HomeFolder = None,
+) -> int:
+    """Fine-tune a model with LoRA on the training split, and rank it. After a kill, run it again."""
+    from pipelines.training import train
+
+    given = {
+        "epochs": epochs,
+        "learning_rate": learning_rate,
+        "rank": rank,
+        "batch_size": batch_size,
+        "seed": seed,
+    }
+    return _finish(
+        train(_open(home), dataset, model, name, **{k: v for k, v in given.items() if v is not None})
+    )
+
+
+@app.command()
 def export_training(
     dataset: Annotated[str, typer.Option(help="An urban dataset, or one variant of it.")],
     out: Annotated[Path, typer.Option(help="The folder to write.", file_okay=False)],

@@ -3,6 +3,7 @@
 import dagster as dg
 
 from assets.maps import MAP
+from assets.tuning import TUNED_MODEL
 from placebench.automation.listings import LISTINGS
 from placebench.evaluation.steps import ITEMS, TRIAL_STEPS
 
@@ -30,6 +31,11 @@ PREDICT = dg.define_asset_job(
     "predict",
     dg.AssetSelection.assets(MAP),
     description="Writes one model's map of an urban dataset. It buys only with `buy: true`.",
+)
+TRAIN = dg.define_asset_job(
+    "train",
+    dg.AssetSelection.assets(TUNED_MODEL),
+    description="Fine-tunes a local model on an urban dataset, and scores it. Set `model` and `name`.",
 )
 POLL = dg.define_asset_job(
     "poll",

@@ -11,7 +11,8 @@ from assets.maps import MAP
 from assets.options import BUDGET_TAG, COMMAND_TAG
 from assets.partitions import sync_partitions, trial_key
 from assets.trials import WAITING
-from pipelines.jobs import BUILD, EVALUATE, PREDICT, SUMMARIZE
+from assets.tuning import TUNED_MODEL
+from pipelines.jobs import BUILD, EVALUATE, PREDICT, SUMMARIZE, TRAIN
 from placebench.config.home import Home
 from placebench.evaluation.steps import ANSWERS_STEP, ITEMS, build_nodes
 from placebench.evaluation.summaries import summary_steps
@@ -51,6 +52,9 @@ class Launcher:
 
     def map(self, model: str, key: str, **options: Any) -> None:
         self._launch(PREDICT.name, trial_key(model, key), {MAP: options})
+
+    def train(self, key: str, **options: Any) -> None:
+        self._launch(TRAIN.name, key, {TUNED_MODEL: options})
 
     def summarize(self) -> None:
         self._launch(SUMMARIZE.name, None, {}, [step.name for step in summary_steps()])

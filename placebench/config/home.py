@@ -11,6 +11,7 @@ from dotenv import dotenv_values
 from placebench.config.adopted import adopted_models
 from placebench.config.loading import Config, load_config
 from placebench.config.settings import ModelSettings
+from placebench.config.tuned import tuned_models
 from placebench.errors import ConfigError, suggest
 from placebench.readers.yaml_io import read_text
 from placebench.storage.lake import Lake
@@ -35,7 +36,9 @@ class Home:
         if not (root / CONFIG_NAME).is_file():
             raise ConfigError(f"{root} has no {CONFIG_NAME}; run `placebench init` there, or pass --home.")
         home = cls(root, load_config(root / CONFIG_NAME))
-        # Models that automation found stand beside the configured ones; the user's file is never edited.
+        # Tuned models, and those that automation found, join the configured ones; that file is never edited.
+        for name, model in tuned_models(root).items():
+            home.config.models.setdefault(name, model)
         for name, model in adopted_models(home.lake, home.config.models).items():
             home.config.models[name] = model
         return home

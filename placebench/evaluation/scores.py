@@ -30,10 +30,10 @@ def predict(trial: Trial[Any]) -> Output:
     output = suite_of(trial.dataset).predict(trial)
     if problem := health_problem(trial):
         output.findings.append(Finding("is_healthy", problem))
-        output.facts["why_unranked"] = why_unranked(trial, problem)
+        output.facts["why_unranked"] = why_unranked(trial, problem) or output.facts.get("why_unranked")
     if found := leak(trial):
         output.findings.append(found)
-        output.facts["caveat"] = "Its prompt gives the truth away."
+        output.facts["caveat"] = f"{output.facts.get('caveat', '')} Its prompt gives the truth away.".strip()
     return output
 
 

@@ -11,7 +11,7 @@ LOADING = ("device", "dtype", "revision", "trust_remote_code")
 SAMPLING = ("temperature", "do_sample", "top_p", "top_k", "min_p")
 REPETITION = ("repetition_penalty", "no_repeat_ngram_size")
 IMAGING = ("do_image_splitting", "min_pixels", "max_pixels", "size")
-PARAMS = (*LOADING, *SAMPLING, *REPETITION, *IMAGING, "reasoning_effort")
+PARAMS = (*LOADING, *SAMPLING, *REPETITION, *IMAGING, "reasoning_effort", "expected_value")
 
 
 @dataclass(eq=False)

@@ -14,6 +14,7 @@ from placebench.graph.step import Finding, Output
 from placebench.journal.messages import RECEIVED
 from placebench.readers.replies import answer_text
 from placebench.storage.schema import Table
+from placebench.suites.urban import contamination
 from placebench.suites.urban.attributes import has_score, read_scores
 from placebench.suites.urban.benchmark import Benchmark
 from placebench.suites.urban.choices import options_of
@@ -44,6 +45,7 @@ def predict(trial: Trial[UrbanSettings]) -> Output:
     output.tables.update(tables)
     if trial.source == "imported":
         output.findings += import_findings(benchmark, received)
+    contamination.mark(trial, benchmark.asked, output)
     return output
 
 

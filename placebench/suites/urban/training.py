@@ -1,6 +1,7 @@
-"""Writes the regions outside the benchmark as chats to fine-tune on."""
+"""The training split: the regions outside the benchmark, and their export as chats."""
 
 import json
+import logging
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +13,22 @@ from placebench.errors import ConfigError, InputError, suggest
 from placebench.evaluation.suite import Dataset
 from placebench.readers import images
 from placebench.suites.urban.benchmark import read_regions, read_targets
+from placebench.suites.urban.contamination import footprints, overlaps, write_footprints
+from placebench.suites.urban.fingerprint import TRAINING_REGIONS
 from placebench.suites.urban.prompting import Prompter, in_digits
 from placebench.suites.urban.settings import UrbanSettings, Variant
 
+log = logging.getLogger(__name__)
+
 CHATS = "train.jsonl"
+
+
+@dataclass(frozen=True)
+class Split:
+    rows: pd.DataFrame
+    """One for each region and task."""
+    footprints: pd.DataFrame
+    n_overlapping: int
 
 
 @dataclass(frozen=True)
@@ -36,24 +49,20 @@ def trainable_variant(dataset: Dataset[Any], name: str) -> Variant:
         raise ConfigError(f"Dataset '{dataset.name}' has no variant '{name}'; {suggest(name, variants)}")
     if variant.method not in ("direct", "normalized") or variant.chain_of_thought:
         raise ConfigError(
-            f"The labels give no reply to train on for '{dataset.name}.{name}'; export `direct`, "
+            f"The labels give no reply to train on for '{dataset.name}.{name}'; use `direct`, "
             "`normalized`, or an ablation of them without chain of thought."
         )
     if variant.prompt or variant.prompt_template or variant.system_prompt or variant.max_side:
         raise ConfigError(
-            f"'{dataset.name}.{name}' changes the prompt or the pictures' size; export its method."
+            f"'{dataset.name}.{name}' changes the prompt or the pictures' size; use its method."
         )
     return variant
 
 
-def write_training_split(
-    dataset: Dataset[UrbanSettings], variant: Variant, folder: Path, style: Literal["full", "short"]
-) -> Export:
-    """Each chat has the prompt that the benchmark would send. The chats appear only once all is written."""
+def training_split(dataset: Dataset[UrbanSettings], variant: Variant) -> Split:
     regions = read_regions(dataset, variant)
-    is_benchmark = regions["is_benchmark"].astype(bool)
-    marks = pd.Series(map(_marks, regions.itertuples()), regions.index)
-    is_apart = marks.map(set().union(*marks[is_benchmark]).isdisjoint).astype(bool)
+    is_benchmark, places = regions["is_benchmark"].astype(bool), footprints(dataset, regions)
+    is_apart = ~overlaps(places, places[is_benchmark])
     is_free = ~is_benchmark & regions["can_be_shown"]
     rows = read_targets(dataset, variant, "training").join(
         regions[is_free & is_apart].drop(columns="dataset"), on="item_id", how="inner"
@@ -63,29 +72,32 @@ def write_training_split(
             f"No region of '{dataset.name}' has a label and pictures of its own outside the benchmark; "
             "lower `sample`, or add regions."
         )
+    if n_overlapping := (is_free & ~is_apart).sum():
+        log.warning(
+            "Regions left out for sharing a picture or a place with the benchmark: %d.", n_overlapping
+        )
+    return Split(rows, places.loc[rows["item_id"].unique()], int(n_overlapping))
+
+
+def write_training_split(
+    dataset: Dataset[UrbanSettings], variant: Variant, folder: Path, style: Literal["full", "short"]
+) -> Export:
+    """Each chat has the prompt that the benchmark would send. The chats appear only once all is written."""
+    split = training_split(dataset, variant)
     try:
         if folder.exists() and (folder.is_file() or any(folder.iterdir())):
             raise ConfigError(f"{folder} is not an empty folder; remove it, or pass another --out.")
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             draft = Path(scratch, "export")
-            n_images = _write(dataset, rows, Prompter(variant, style), draft)
+            n_images = _write(dataset, split.rows, Prompter(variant, style), draft)
+            write_footprints(split.footprints, draft / TRAINING_REGIONS)
             folder.mkdir(exist_ok=True)
-            for name in ("images", CHATS):
+            for name in ("images", TRAINING_REGIONS, CHATS):
                 (draft / name).replace(folder / name)
     except OSError as error:
         raise InputError(f"{folder} cannot be written ({error.strerror}); pass another --out.") from None
-    return Export(len(rows), rows["item_id"].nunique(), n_images, int((is_free & ~is_apart).sum()))
-
-
-def _marks(region: Any) -> set[object]:
-    """What a region would share with itself under another name.
-
-    Every picture counts, whichever the variant shows, since a tuned model is ranked on all variants.
-    Task files can give one region several satellite pictures, and so several ids: `{id}~{picture}`.
-    """
-    place = [] if pd.isna(region.lat) else [(region.lat, region.lon)]
-    return {region.Index.partition("~")[0], *place, *map(images.source_hash, region.pictures)}
+    return Export(len(split.rows), len(split.footprints), n_images, split.n_overlapping)
 
 
 def _write(dataset: Dataset[UrbanSettings], rows: pd.DataFrame, prompter: Prompter, folder: Path) -> int:

@@ -9,6 +9,8 @@ import pandas as pd
 from placebench.errors import InputError
 from placebench.journal.messages import RECEIVED
 from placebench.suites.urban import regression
+from placebench.suites.urban.benchmark import Benchmark
+from placebench.suites.urban.contamination import was_trained_on
 from placebench.suites.urban.features import Evidence
 from placebench.suites.urban.folds import Folds, cities, make_folds
 from placebench.suites.urban.maps import intervals, likeness
@@ -44,6 +46,10 @@ def map_values(scope: MapScope, answers: pd.DataFrame) -> Values:
     labelled = scope.asked.loc[~scope.asked["is_mapped"], ["lat", "lon"]].dropna().round(6).drop_duplicates()
     if given and (n_twice := len(regions[["lat", "lon"]].round(6).merge(labelled))):
         found.warnings.append(f"{n_twice:,} regions are in both datasets, so their own labels were fitted.")
+    if was_trained_on(scope.trial, Benchmark(scope.trial).regions).any():
+        found.warnings.append(
+            "The model was tuned on regions that calibrate the intervals, so they are too narrow."
+        )
     looks = likeness.looks_of(scope, given.vectors if given else None)
     flags, notes = [], []
     for name, rows in _answered(scope, answers, given).groupby("task"):
