@@ -86,9 +86,13 @@ def load(given: Source) -> tuple[Any, Any, str]:
     processor = reader.from_pretrained(source if has_own else base, **(options if has_own else base_options))
     if given.content_hash:
         return network.eval(), processor, f"local@{given.content_hash[:12]}"
-    # The Hub's cache names each folder after its commit.
-    cached = adapter_file or transformers.utils.cached_file(source, "config.json", revision=revision)
-    return network.eval(), processor, f"{source}@{Path(cached).parent.name[:12]}"
+    return network.eval(), processor, f"{source}@{commit_of(given, adapter_file)[:12]}"
+
+
+def commit_of(source: Source, cached: str | None = None) -> str:
+    """Of a model on the Hub, whose cache names each folder after its commit."""
+    cached = cached or transformers.utils.cached_file(source.name, "config.json", revision=source.revision)
+    return Path(cached).parent.name
 
 
 def _adapt(network: Any, source: str, revision: str) -> None:

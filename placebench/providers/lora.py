@@ -19,7 +19,7 @@ from placebench.errors import ConfigError
 from placebench.output.progress import progress
 from placebench.providers.base import Call
 from placebench.providers.local_chat import ChatFormat
-from placebench.providers.local_loading import load, source_of
+from placebench.providers.local_loading import commit_of, load, source_of
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +92,8 @@ def train_adapter(
             ) from None
     # The home may move, and a model on the Hub may change.
     config = adapted.peft_config["default"]
-    config.base_model_name_or_path, config.revision = base.id, getattr(network.config, "_commit_hash", None)
+    config.base_model_name_or_path = base.id
+    config.revision = None if source.content_hash else commit_of(source)
     adapted.save_pretrained(out, save_embedding_layers=False)
     return [own["loss"] for own in trainer.state.log_history if "loss" in own]
 
