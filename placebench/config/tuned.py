@@ -14,11 +14,11 @@ RECORD = "placebench_model.json"
 
 
 class Training(Settings):
-    epochs: float = Field(3, gt=0)
-    learning_rate: float = Field(5e-4, gt=0)
-    rank: int = Field(16, ge=1)
-    batch_size: int = Field(8, ge=1)
-    seed: int = Field(0, ge=0, lt=2**32)
+    epochs: float = Field(default=3, gt=0)
+    learning_rate: float = Field(default=5e-4, gt=0)
+    rank: int = Field(default=16, ge=1)
+    batch_size: int = Field(default=8, ge=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
 
 
 class TunedModel(Settings):

@@ -12,7 +12,8 @@ from placebench.storage.schema import Table
 
 _SHARED_STEPS = (
     *("items", "questions", "answers", "predictions", "scores", "diagnostics"),
-    *("comparisons", "ablations", "spend", "history", "report", "provider_models", "cost_estimate", "map"),
+    *("comparisons", "ablations", "spend", "history", "report", "provider_models", "cost_estimate"),
+    *("map", "tuned_model"),
 )
 
 

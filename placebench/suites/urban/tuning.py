@@ -32,7 +32,7 @@ def open_base(home: Home, model: str) -> ModelSettings:
     """`model` is one of the config's, a Hugging Face name or a folder."""
     if model not in home.config.models:
         if "/" in model.replace("\\", "/") or (home.root / model).is_dir():
-            return ModelSettings(provider="transformers", id=model)
+            return ModelSettings.model_validate({"provider": "transformers", "id": model})
         remedy = suggest(model, home.config.models)
         raise ConfigError(f"'{model}' is no model of {CONFIG_NAME}, Hugging Face name or folder; {remedy}")
     if (base := home.model(model)).provider != "transformers":
