@@ -15,6 +15,7 @@ from placebench.geo.gazetteer.lookup import (
 from placebench.geo.gazetteer.names import bare, fold
 from placebench.geo.gazetteer.nearby import (
     all_towns,
+    cities_at,
     city_at,
     likeliest_places,
     nearest_town,
@@ -30,6 +31,7 @@ __all__ = [
     "all_towns",
     "bare",
     "centre_of",
+    "cities_at",
     "city_at",
     "find_country",
     "find_state",

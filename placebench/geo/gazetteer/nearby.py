@@ -49,13 +49,18 @@ def places_at(lats: ArrayLike, lons: ArrayLike) -> pd.DataFrame:
     """Each point's `city`, `state_code` and `country_code`; empty in open country, at borders and at sea."""
     import pandas as pd
 
-    points = to_xyz_km(lats, lons)
-    pieces = np.array_split(points, len(points) // _POINTS_AT_ONCE + 1)
-    rows = np.concatenate([_survey(piece) for piece in pieces])
+    rows = _survey_all(to_xyz_km(lats, lons))
     columns = {"city": "name", "state_code": "state_code", "country_code": "country_code"}
     return pd.DataFrame(
         {name: _towns(0)[field].reindex(rows[:, i]).array for i, (name, field) in enumerate(columns.items())}
     )
+
+
+def cities_at(lats: ArrayLike, lons: ArrayLike) -> NDArray:
+    """The GeoNames id of each point's city, or in open country that of the nearest town."""
+    points = to_xyz_km(lats, lons)
+    rows = _survey_all(points)[:, 0]
+    return _towns(0)["geoname_id"].to_numpy()[np.where(rows >= 0, rows, _tree(0).query(points)[1])]
 
 
 def likeliest_places(lats: ArrayLike, lons: ArrayLike) -> pd.DataFrame:
@@ -63,6 +68,11 @@ def likeliest_places(lats: ArrayLike, lons: ArrayLike) -> pd.DataFrame:
     nearest, places = nearest_towns(lats, lons), places_at(lats, lons)
     codes = nearest[["state_code", "country_code"]].where(nearest["distance_km"] < _REMOTE_KM)
     return codes.assign(city=places["city"].fillna(nearest["name"].where(nearest["distance_km"] < _NEAR_KM)))
+
+
+def _survey_all(points: NDArray) -> NDArray:
+    pieces = np.array_split(points, len(points) // _POINTS_AT_ONCE + 1)
+    return np.concatenate([_survey(piece) for piece in pieces])
 
 
 def _survey(points: NDArray) -> NDArray:

@@ -9,23 +9,21 @@ import pandas as pd
 import pyproj
 import shapely
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 
 from placebench.errors import ConfigError, InputError, listing
 from placebench.evaluation.suite import Dataset
 from placebench.geo import gazetteer
-from placebench.geo.geometry import to_xyz_km
 from placebench.graph.step import Finding, Output
 from placebench.readers.tables.gis import read_features, sidecars
 from placebench.suites.urban.datasets import ids, pooling, shapes, tiles
+from placebench.suites.urban.datasets.city_columns import read_cities
+from placebench.suites.urban.datasets.city_guesses import CITY_CHECK, guess_cities
 from placebench.suites.urban.datasets.files import obtain
 from placebench.suites.urban.datasets.parts import Part, parts_of
 from placebench.suites.urban.datasets.settings_models import Boundary, Regions
 from placebench.suites.urban.datasets.tables import REGION_SHAPES, REGIONS
 
-_CITY_COLUMNS = ("city", "CityName")
 _COUNTRY_COLUMNS = ("country", "country_code", "CountryName")
-_MAIN_CITY_SHARE, _SUBURB_KM = 0.1, 25
 _EQUAL_AREA = pyproj.CRS("EPSG:6933")
 
 
@@ -36,9 +34,13 @@ def build_regions(dataset: Dataset[Any]) -> Output:
     if dataset.settings.task_files:
         from placebench.suites.urban.datasets.task_files import read_tasks
 
-        found = _placed(read_tasks(dataset, output).regions, dataset.settings.city, dataset.settings.country)
+        found = _placed(
+            read_tasks(dataset, output).regions, dataset.settings.city, dataset.settings.country, output
+        )
     else:
         found = pd.concat(_of_part(dataset, part, output) for part in parts_of(dataset.settings))
+    if dataset.settings.city:  # It overrides whatever the file says.
+        output.findings = [own for own in output.findings if own.check != CITY_CHECK]
     found = found.sort_index().rename_axis("region_id").reset_index()
     outlines = found.pop("shape").to_numpy()
     output.tables[REGIONS] = found.assign(
@@ -70,7 +72,7 @@ def _of_part(dataset: Dataset[Any], part: Part, output: Output) -> pd.DataFrame:
             raise InputError(
                 "No region lies mostly inside `regions.within`; check both files and their `crs`."
             )
-    found = _placed(found, part.city, part.country).assign(kind=settings.kind or found["kind"])
+    found = _placed(found, part.city, part.country, output).assign(kind=settings.kind or found["kind"])
     return found.set_axis(part.prefix + found.index)
 
 
@@ -86,7 +88,12 @@ def _tiled(dataset: Dataset[Any], settings: Regions, output: Output) -> pd.DataF
     for field in ("city", "country"):
         if column := getattr(settings, field):
             nearest = shapely.STRtree(areas).nearest(shapely.centroid(found["shape"].to_numpy()))
-            found[field] = shapes.column_texts(features, column, path).array[nearest]
+            texts = (
+                read_cities(features, column, path, output)
+                if field == "city"
+                else shapes.column_texts(features, column, path)
+            )
+            found[field] = texts.array[nearest]
     return found
 
 
@@ -134,9 +141,9 @@ def _identified(features: gpd.GeoDataFrame, path: Path, settings: Regions, outpu
             "fill it in, or set `regions.id`."
         )
     found = pd.DataFrame({"shape": features.geometry.to_numpy()}, pd.Index(names))
-    for field, usual in (("city", _CITY_COLUMNS), ("country", _COUNTRY_COLUMNS)):
-        if column := getattr(settings, field) or shapes.find_column(features, usual):
-            found[field] = shapes.column_texts(features, column, path).array
+    found["city"] = read_cities(features, settings.city, path, output).array
+    if column := settings.country or shapes.find_column(features, _COUNTRY_COLUMNS):
+        found["country"] = shapes.column_texts(features, column, path).array
     if len(mended := names[features["was_invalid"]]):
         message = f"Invalid shapes in {path.name} were repaired; look at their `outline` in the regions view."
         output.findings.append(Finding("regions_are_sound", message, list(mended)))
@@ -149,7 +156,7 @@ def _identified(features: gpd.GeoDataFrame, path: Path, settings: Regions, outpu
     )
 
 
-def _placed(found: pd.DataFrame, city: str | None, country: str | None) -> pd.DataFrame:
+def _placed(found: pd.DataFrame, city: str | None, country: str | None, output: Output) -> pd.DataFrame:
     """Adds a central point. The city and country are the settings', else the file's, else the gazetteer's."""
     outlines = found["shape"].to_numpy()
     centres = shapely.centroid(outlines)
@@ -167,22 +174,16 @@ def _placed(found: pd.DataFrame, city: str | None, country: str | None) -> pd.Da
     )
     unplaced = found[found[["city", "country"]].isna().any(axis=1) & found["lat"].notna()]
     if len(unplaced):
-        guesses = _guess_places(unplaced["lat"], unplaced["lon"]).set_axis(unplaced.index)
-        found = found.fillna({"city": guesses["city"], "country": guesses["country_code"]})
+        points = unplaced["lat"].to_numpy(), unplaced["lon"].to_numpy()
+        codes = gazetteer.places_at(*points)["country_code"].fillna(
+            gazetteer.nearest_towns(*points)["country_code"]
+        )
+        found = found.fillna({"country": codes.set_axis(unplaced.index)})
+    if unplaced["city"].isna().any():
+        cities, doubts = guess_cities(unplaced, unplaced["city"].isna())
+        found = found.fillna({"city": cities})
+        output.findings += doubts
     return found
-
-
-def _guess_places(lat: pd.Series, lon: pd.Series) -> pd.DataFrame:
-    nearest = gazetteer.nearest_towns(lat.to_numpy(), lon.to_numpy())
-    places = gazetteer.places_at(lat.to_numpy(), lon.to_numpy())
-    places = places.fillna({"city": nearest["name"], "country_code": nearest["country_code"]})
-    # A dataset's cities are few. Districts and suburbs go to the main one that they lie beside.
-    is_main = places["city"].map(places["city"].value_counts(normalize=True)) >= _MAIN_CITY_SHARE
-    if is_main.any():
-        points = to_xyz_km(lat, lon)
-        km, beside = KDTree(points[is_main]).query(points)
-        places["city"] = places["city"].mask(km < _SUBURB_KM, places["city"][is_main].to_numpy()[beside])
-    return places
 
 
 def _simplified(outlines: np.ndarray) -> np.ndarray:

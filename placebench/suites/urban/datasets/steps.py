@@ -14,7 +14,10 @@ STEPS: tuple[BuildStep[Any], ...] = (
         tables.REGIONS.description,
         f"{_DATASETS}.regions:build_regions",
         (tables.REGIONS, tables.REGION_SHAPES),
-        checks={"regions_are_sound": "Every region came with one valid shape and an id of its own."},
+        checks={
+            "regions_are_sound": "Every region came with one valid shape and an id of its own.",
+            "cities_are_certain": "Every region's city was given, or could be guessed beyond doubt.",
+        },
         settings=_WITHOUT_PICTURES,
     ),
     BuildStep(
