@@ -80,7 +80,9 @@ def _leaderboards(home: Home) -> dict[str, Any]:
         previews[f"{key} table"] = table(marked(rows).assign(**shown)[["place", "model", *shown, "status"]])
         if position < _MOST_PLOTS:
             figure = boards.leaderboard_figure(panel.section, rows)
-            previews[f"{key} plot"] = plot(pictures.draw(figure, figure.rows, [key, panel.caveat], "png"))
+            previews[f"{key} plot"] = plot(
+                pictures.draw(figure, figure.rows, "png", [key, figure.caption, panel.caveat])
+            )
     if len(found) > _MOST_PLOTS:
         previews["plots"] = (
             f"{_MOST_PLOTS} of {len(found)} leaderboards are plotted here; the report has all."

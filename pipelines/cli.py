@@ -347,33 +347,47 @@ def report(
 
 @app.command()
 def export(
-    out: Annotated[Path | None, typer.Option(help="Default: export/ in the home.", file_okay=False)] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Default: export/, or export-private/, in the home.", file_okay=False)
+    ] = None,
     format: Annotated[
         list[str] | None,
         typer.Option(
-            help="csv, parquet, markdown, latex, geojson, png or pdf; may be repeated. Default: all."
+            help="csv, parquet, markdown, latex, geojson, gpkg, png or pdf; may be repeated. Default: all."
         ),
     ] = None,
     view: Annotated[
         list[str] | None,
-        typer.Option(help="May be repeated. Default: leaderboard, metrics, comparisons and results."),
+        typer.Option(help="Write this view whole, in place of the usual tables; may be repeated."),
+    ] = None,
+    query: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[NAME=]SQL", help="Write this query's rows instead; may be repeated."),
     ] = None,
     dataset: Datasets = None,
     model: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: all.")] = None,
+    intervals: Annotated[
+        bool, typer.Option("--intervals", help="Give 95% intervals in the papers' tables.")
+    ] = False,
+    private: Annotated[
+        bool, typer.Option("--private", help="Leave out ids, texts, pictures and exact positions.")
+    ] = False,
     home: HomeFolder = None,
 ) -> None:
     """Write tables, places and figures as files."""
     from placebench.evaluation.trials import require_model
-    from placebench.report.export import FORMATS, Export
+    from placebench.report.export import export
+    from placebench.report.selection import Selection
 
     opened = _open(home)
     for name in model or ():
         require_model(opened, name)
-    keys = _keys(opened, dataset) if dataset else []
+    selection = Selection(
+        _keys(opened, dataset) if dataset else [], model or [], private or opened.config.report.private
+    )
     _workflow(opened).launcher.summarize()  # Ranks may have gone stale since the last run.
-    for path in Export(opened, out or opened.root / "export", keys, model or ()).write(
-        format or FORMATS, view or ()
-    ):
+    folder = out or opened.root / ("export-private" if private else "export")
+    for path in export(opened, folder, selection, format or (), view or (), query or (), intervals):
         print(path)
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from itertools import chain, count
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
@@ -66,6 +67,14 @@ def cell(value: object, most_chars: int | None = None) -> str:
     return text if most_chars is None or len(text) <= most_chars else text[: most_chars - 1] + "…"
 
 
+def distinct_name(name: str, taken: set[str]) -> str:
+    """Numbered if it is taken in any case, as file systems and SQLite see it. It is then added to `taken`."""
+    names = chain([name], (f"{name}_{number}" for number in count(2)))
+    free = next(own for own in names if own.casefold() not in taken)
+    taken.add(free.casefold())
+    return free
+
+
 def markdown_table(
     columns: Iterable[str], rows: Iterable[Iterable[object]], most_chars: int | None = None
 ) -> str:
@@ -82,11 +91,15 @@ def _escaped(mark: re.Match[str]) -> str:
     return {"<": "&lt;", ">": "&gt;", "&": "&amp;"}.get(mark[0], f"\\{mark[0]}")
 
 
+def latex_text(value: object) -> str:
+    return cell(value).translate(_LATEX)
+
+
 def latex_table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     """A `tabular` that needs no package. Every special character is escaped, so a reply runs no command."""
 
     def line(values: Iterable[object]) -> str:
-        return " & ".join(cell(value).translate(_LATEX) for value in values) + " \\\\\n"
+        return " & ".join(latex_text(value) for value in values) + " \\\\\n"
 
     names = list(columns)
     head = f"\\begin{{tabular}}{{{'l' * len(names)}}}\n"

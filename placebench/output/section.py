@@ -83,8 +83,6 @@ class Section:
     figures: Callable[[Scope], Iterable[Figure]] = lambda _: ()
     answers: str | Callable[[Scope], pd.DataFrame] | None = None
     """`$key`'s answers to the items in `$items`, with the columns that `browser.py` lists."""
-    places: str | None = None
-    """A query of all that can be mapped, with `dataset`, and a GeoJSON text as `geometry`."""
     credit: str = ""
     errors: str = """SELECT model, item_id, task, -score AS error FROM lake.item_scores
         WHERE dataset = $key"""

@@ -6,6 +6,7 @@ from placebench.evaluation.suite import Analysis, BuildStep, Dataset, Log, Suite
 from placebench.evaluation.tables import ANSWERS, ITEM_SCORES, METRICS
 from placebench.graph.step import Finding, Output
 from placebench.journal.messages import RECEIVED, Ask, Question, Reply, Request
+from placebench.output.exports import Exports, Heading
 from placebench.output.section import Column, Figure, Section
 from placebench.storage.schema import DATASET, TRIAL, Table
 
@@ -22,8 +23,10 @@ __all__ = [
     "Column",
     "Dataset",
     "DatasetSettings",
+    "Exports",
     "Figure",
     "Finding",
+    "Heading",
     "InputError",
     "InputPath",
     "Log",

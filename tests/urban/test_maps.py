@@ -9,8 +9,9 @@ from PIL import Image
 
 from placebench.errors import ConfigError, InputError
 from placebench.evaluation.buying import buy
+from placebench.geo.map_files import write_map
 from placebench.inference.spending import Spending
-from placebench.suites.urban.maps.files import require_writable, write_map
+from placebench.suites.urban.maps.files import require_writable
 from placebench.suites.urban.maps.intervals import half_width
 from placebench.suites.urban.maps.making import CAVEAT, make_map, open_map
 from tests import cli

@@ -33,15 +33,6 @@ JOIN (
 ) AS reply USING (model, item_id), (SELECT if($is_private, 0, 4) AS digits)
 WHERE item_id IN (SELECT unnest($items))
 """
-_PLACES = """
-SELECT 'truth' AS kind, NULL AS model, dataset, item_id, city, state, country,
-    json_object('type', 'Point', 'coordinates', [lon, lat]) AS geometry
-FROM geolocation_items WHERE lat IS NOT NULL
-UNION ALL BY NAME
-SELECT 'guess' AS kind, model, dataset, item_id, city, state, country, distance_km, is_city_correct,
-    is_country_correct, json_object('type', 'Point', 'coordinates', [lon, lat]) AS geometry
-FROM geolocation_predictions WHERE lat IS NOT NULL
-"""
 
 SECTION = Section(
     "Geolocation",
@@ -58,6 +49,5 @@ SECTION = Section(
     "Geoscore is 5,000 for an exact guess, and halves every 1,035 km.",
     figures,
     _ANSWERS,
-    _PLACES,
-    "Geolocation follows IMAGEO-Bench (Li et al., 2025).",
+    credit="Geolocation follows IMAGEO-Bench (Li et al., 2025).",
 )

@@ -36,16 +36,6 @@ LEFT JOIN (
     WHERE dataset = $key AND task = 'all' AND repeat = 0 GROUP BY ALL
 ) AS shared USING (model, item_id)
 """
-_PLACES = """
-SELECT 'truth' AS kind, NULL AS model, dataset, region_id, city, indicator AS task, unit, value AS truth,
-    outline AS geometry
-FROM regions LEFT JOIN region_labels USING (dataset, region_id)
-UNION ALL BY NAME
-SELECT 'prediction' AS kind, model, guess.dataset, region_id, guess.city, task, unit, truth, prediction,
-    miss_reason, repeat, outline AS geometry
-FROM urban_predictions AS guess
-JOIN regions ON regions.dataset = split_part(guess.dataset, '.', 1) AND region_id = item_id
-"""
 
 
 def figures(scope: Scope) -> Iterator[Figure]:
@@ -152,6 +142,5 @@ SECTION = Section(
     "These scores are for research, not for decisions on policing, health or funding.",
     figures,
     _ANSWERS,
-    _PLACES,
-    "The urban suite follows CityLens (Liu et al., 2025).",
+    credit="The urban suite follows CityLens (Liu et al., 2025).",
 )

@@ -19,9 +19,9 @@ from placebench.evaluation.registry import suite_of
 from placebench.evaluation.steps import ITEMS, node_of
 from placebench.evaluation.tables import ANSWERS
 from placebench.evaluation.trials import open_dataset, open_trial
+from placebench.geo.map_files import write_map
 from placebench.graph.ensure import OnBuilt, ensure, require_unblocked
 from placebench.suites.urban.datasets.regions import read_regions
-from placebench.suites.urban.maps.files import write_map
 from placebench.suites.urban.maps.intervals import COVERAGE
 from placebench.suites.urban.maps.scope import MapScope, MapTrial
 from placebench.suites.urban.maps.values import FLAG, NOTE, SUFFIXES, map_values
