@@ -246,7 +246,7 @@ def _text(text: str) -> str:
 
 
 def _letter(letter: str) -> str:
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if letter in _SIGNS:
         return _SIGNS[letter]
     if letter in " –" or (base.isascii() and len(accents) <= 1 and _ACCENTS.issuperset(accents)):

@@ -77,7 +77,7 @@ EXPORTS = Exports(
     _headings,
     {
         "standard": "Values are R². A region with no usable answer counts as the median of the answers.",
-        "paper": "Values are R². As in CityLens, misses are left out, and regressors are tested on a random 20%.",
+        "paper": "Values are R². As in CityLens, misses are left out, and regressors tested on a random 20%.",
     },
     places=_places,
     warning="For research only, and not for decisions on policing, health or funding.",
