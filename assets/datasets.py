@@ -33,6 +33,7 @@ def _build_asset(name: str, group: str, deps: list[str] | None = None) -> dg.Ass
         with reported(context) as reporter:
             opened = home.open()
             dataset = open_dataset(opened, dataset_keys(opened, context.partition_key)[0], config.images)
+            dataset = replace(dataset, is_forced=config.force)
             if config.buy:
                 spending = spending_of(opened, spec_of(context.run, config.max_cost))
                 dataset = replace(dataset, ask=LiveAsker(opened, dataset.name, None, spending))

@@ -18,7 +18,7 @@ from placebench.report.step import report_node
 def build(home, name, step=ITEMS, **given):
     """As the `build` job, which tries every unfinished step again."""
     for node in build_nodes(replace(open_dataset(home, name), **given)):
-        manifest = ensure(node, retry=True)
+        manifest = ensure(node, retry=True, force=node.target.is_forced)
         if node.step.name == step:
             return manifest
 

@@ -23,7 +23,7 @@ def run_step(dataset: Dataset[Any], run: Callable[[Dataset[Any]], Output]) -> Ou
             )
     output = run(replace(dataset, ask=dataset.ask or JournalAsker(home, dataset.name)))
     if output.unfinished and not dataset.needs_images:
-        output.facts["is_put_off"] = True
+        output.put_off()
     return output
 
 

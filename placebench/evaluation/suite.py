@@ -37,6 +37,13 @@ class Dataset(Generic[S]):
     """False when answers are only imported: a step may then leave its downloads unfinished."""
     ask: Ask | None = field(default=None, compare=False)
     """Given to build steps. It needs a model's name, and buys only in a run."""
+    is_forced: bool = field(default=False, compare=False)
+    """True in a forced build, which asks again for the pictures that are gone."""
+
+    @property
+    def retry(self) -> Literal["none", "unavailable", "all"]:
+        """Which of the pictures that earlier builds missed are asked for again."""
+        return "all" if self.is_forced else "unavailable" if self.needs_images else "none"
 
     @property
     def tables(self) -> Partition:

@@ -43,8 +43,9 @@ def ensure(
             found = status(own, Snapshot(statuses=current))
             manifest = found.manifest
             if manifest and not found.why_stale and not (is_target and force):
-                is_due = (is_target and retry) or own.step.must_finish(own.target, manifest.facts)
-                if not (manifest.unfinished and is_due) and _has_its_images(own, manifest):
+                is_retried = manifest.unfinished and is_target and retry
+                is_due = is_retried or own.step.must_finish(own.target, manifest.facts)
+                if not is_due and _has_its_images(own, manifest):
                     return manifest
             manifest = _build(own, above, found)
         current[own.key] = Status(manifest)

@@ -55,6 +55,10 @@ class Output:
     facts: dict[str, Any] = field(default_factory=dict)
     """JSON values for later steps."""
 
+    def put_off(self) -> None:
+        """Have the step run again when its images are needed."""
+        self.facts["is_put_off"] = True
+
 
 class Target(Protocol):
     """What a step is run for: a dataset, a model on a dataset, or the whole home."""
@@ -91,7 +95,7 @@ class Step(Generic[T]):
     replaces: Callable[[T], Collection[str]] = lambda _: ()
     """Steps of the same partition whose tables must not be read beside new content of this one."""
     must_finish: Callable[[T, Mapping[str, Any]], bool] = lambda *_: False
-    """Whether work that it left unfinished is needed now, given its `facts`."""
+    """Whether work that it put off is needed now, given its `facts`."""
 
 
 @dataclass(frozen=True)

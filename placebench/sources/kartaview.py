@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from placebench.geo.geometry import haversine_km
 from placebench.sources.provenance import Credit
-from placebench.sources.street import Box, View, ViewService, boxes_over, quarters, real_picture
-from placebench.sources.web import Failed, Gone
+from placebench.sources.street import Box, View, ViewService, boxes_over, quarters
+from placebench.sources.web import Failed, Gone, Unavailable
 
 if TYPE_CHECKING:
     from shapely import Geometry
@@ -20,6 +20,8 @@ PAGE_SIZE = 150
 MAX_PAGES = 4
 MAX_SPLITS = 2
 
+_ADDRESSES = ("imageProcUrl", "fileurlProc")
+"""The second leads to older storage, which has lost files that the first still serves."""
 _DATA, _EMPTY, _TOO_WIDE = 600, 601, 408
 
 
@@ -37,10 +39,19 @@ class KartaView(ViewService):
         return [view for box in boxes_over(area, MAX_SIDE_DEGREES, seed) for view in self._views_in(box)]
 
     def picture(self, view_id: str) -> bytes:
-        photos, _ = self._call(f"photo/{quote(view_id, safe='')}")
-        if not photos or not photos[0].get("fileurlProc"):
+        try:
+            photos, _ = self._call(f"photo/{quote(view_id, safe='')}")
+        except Gone as missing:  # A bare 404 may be a gateway's. The API says "none" with its own code.
+            raise Unavailable(str(missing)) from None
+        if not photos:
             raise Gone("KartaView no longer has this photo")
-        return real_picture(self.client.get(photos[0]["fileurlProc"]).content)
+        failures = []
+        for url in filter(None, map(photos[0].get, _ADDRESSES)):
+            try:
+                return self.stored_picture(url)
+            except Failed as failure:
+                failures.append(failure)
+        raise failures[0] if failures else Unavailable("KartaView gives no address for this photo")
 
     def _views_in(self, box: Box, splits: int = 0) -> list[View]:
         west, south, east, north = box

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from placebench.sources import web
 from placebench.sources.provenance import Credit
-from placebench.sources.street import Box, View, ViewService, boxes_over, quarters, real_picture
-from placebench.sources.web import Failed, Gone
+from placebench.sources.street import Box, View, ViewService, boxes_over, quarters
+from placebench.sources.web import Failed, Gone, Unavailable
 
 if TYPE_CHECKING:
     from shapely import Geometry
@@ -21,7 +21,9 @@ MAX_SPLITS = 2
 """A box that is still full after this many splits is small, and has views enough."""
 
 _FIELDS = "id,geometry,computed_geometry,sequence,is_pano,creator,captured_at"
-_TOO_MUCH_DATA, _NO_SUCH_OBJECT, _BAD_TOKEN = 1, 100, 190
+_TOO_MUCH_DATA, _BAD_REQUEST, _BAD_TOKEN = 1, 100, 190
+_NO_SUCH_OBJECT = 33
+"""A subcode of a bad request."""
 _THROTTLED = (4, 17)
 
 
@@ -43,8 +45,8 @@ class Mapillary(ViewService):
         # A picture's address expires, so it is asked for just before use.
         found = self._call(quote(view_id, safe=""), fields="thumb_2048_url,thumb_1024_url")
         if not (url := found.get("thumb_2048_url") or found.get("thumb_1024_url")):
-            raise Gone("Mapillary has no picture for this id")
-        return real_picture(self.client.get(url).content)
+            raise Unavailable("Mapillary gives no address for this image")
+        return self.stored_picture(url)
 
     def _views_in(self, box: Box, splits: int = 0) -> list[View]:
         """Searches have no pages, so a full box is split."""
@@ -86,8 +88,8 @@ class Mapillary(ViewService):
             cause = f"Mapillary answered {reply.status_code} {said}".strip()
             if code == _BAD_TOKEN:
                 raise self.refusal(said)
-            if code == _NO_SUCH_OBJECT and path != "images":
-                raise Gone("Mapillary no longer has this image")
+            if code == _BAD_REQUEST and path != "images":
+                raise self._missing(error, cause)
             if code == _TOO_MUCH_DATA and path == "images":
                 raise _TooMuchData(cause)
             if code in _THROTTLED:
@@ -97,6 +99,15 @@ class Mapillary(ViewService):
             else:
                 break
         raise Failed(cause)
+
+    def _missing(self, error: dict[str, Any], cause: str) -> Failed:
+        """One code stands for a deleted image, a token without permission and a faulty request."""
+        said = str(error.get("message")).lower()
+        if "permission" in said or error.get("error_subcode") == _NO_SUCH_OBJECT:
+            return Unavailable(f"Mapillary has deleted this image, or {self.key_name} may not read it")
+        if "does not exist" in said:
+            return Gone("Mapillary no longer has this image")
+        return Failed(cause)
 
 
 def _day(milliseconds: Any) -> str | None:

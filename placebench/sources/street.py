@@ -13,9 +13,9 @@ from itertools import islice, product
 from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import quote
 
-from placebench.sources.pictures import Fetched, fetch_pictures
+from placebench.sources.pictures import Fetched, Retry, fetch_pictures
 from placebench.sources.provenance import Credit, record
-from placebench.sources.web import Client, Failed, Gone, Refused, public_address
+from placebench.sources.web import Client, Failed, Gone, Refused, Unavailable, public_address
 from placebench.storage.hashing import digest, draw
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ Period = tuple[date, date]
 
 MAX_BOXES = 64
 """A large region is searched in a seeded sample of its parts."""
+_BLACK, _LIGHT_GREY = 2, 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,9 +98,9 @@ class ViewService(ABC):
 
     @abstractmethod
     def picture(self, view_id: str) -> bytes:
-        """Raises `Gone`, `Failed` or `Refused`."""
+        """Raises `Gone`, `Unavailable`, `Failed` or `Refused`."""
 
-    def fetch(self, ids: Iterable[str], may_download: bool = True) -> Fetched[str]:
+    def fetch(self, ids: Iterable[str], may_download: bool = True, retry: Retry = "none") -> Fetched[str]:
         """The pictures, as `<id>.jpg` in the service's raw folder."""
         folder = self.home.raw / self.name
         targets = {view_id: folder / f"{_file_stem(view_id)}.jpg" for view_id in ids}
@@ -109,10 +110,19 @@ class ViewService(ABC):
             self.picture if may_download else _not_asked_for,
             f"Fetching from {self.credit.title}",
             self.concurrency,
+            retry if may_download else "none",
         )
         if fetched.paths:
             record(self.home, self.name, public_address(self.base_url), self.credit)
         return fetched
+
+    def stored_picture(self, url: str) -> bytes:
+        """The file of a photo that the service still lists, so a broken link does not mean it is gone."""
+        try:
+            reply = self.client.get(url)
+        except Gone as missing:
+            raise Unavailable(str(missing)) from None
+        return real_picture(reply.content)
 
     def refusal(self, cause: object) -> Refused:
         said = self.client.redact(str(cause))[:200]
@@ -134,8 +144,11 @@ def _not_asked_for(view_id: str) -> bytes:
     raise Failed("not asked for yet")
 
 
-def real_picture(data: bytes) -> bytes:
-    """Services fill their gaps with a flat grey or clear picture, perhaps with a notice on it."""
+def real_picture(data: bytes, may_be_water: bool = False) -> bytes:
+    """Services fill their gaps with a flat grey or clear picture, perhaps with a notice on it.
+
+    From above, open water is as flat, but it is dark without being black.
+    """
     import numpy as np
     from PIL import Image
 
@@ -147,7 +160,8 @@ def real_picture(data: bytes) -> bytes:
     pixels = np.asarray(small, dtype=int).reshape(-1, 4)
     usual = np.median(pixels, axis=0)
     is_flat = (np.abs(pixels - usual).max(axis=1) <= 4).mean() >= 0.85
-    if is_flat and (usual[3] == 0 or np.ptp(usual[:3]) <= 12):
+    is_water = may_be_water and _BLACK < usual[:3].max() < _LIGHT_GREY
+    if is_flat and (usual[3] == 0 or (np.ptp(usual[:3]) <= 12 and not is_water)):
         raise Gone("the service sent a placeholder picture")
     return data
 

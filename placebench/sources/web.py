@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote, quote_plus, urlsplit
 
 import requests
+from requests.exceptions import InvalidHeader
 
 from placebench import network
 from placebench.errors import InputError
@@ -25,6 +26,10 @@ class Failed(InputError):
 
 class Gone(Failed):
     """The service says that it has no such thing, so asking again is pointless."""
+
+
+class Unavailable(Failed):
+    """This one thing cannot be had now, and the service does not say whether it ever can."""
 
 
 class Refused(InputError):
@@ -72,8 +77,12 @@ class Client:
                 reply = self._session.get(
                     url, params=params, headers=headers, stream=stream, timeout=TIMEOUT_S, verify=verify
                 )
-            except ValueError:
-                raise Gone("the address or a header is malformed") from None
+            except ValueError as error:
+                if self._key_name and isinstance(error, InvalidHeader | UnicodeEncodeError):
+                    raise Refused(
+                        f"{self._key_name} holds a character that no key has; set it again."
+                    ) from None
+                raise Unavailable("the address or a header is malformed") from None
             except requests.RequestException as error:
                 # The error's own text holds the whole address, and so perhaps a key.
                 cause = f"{host} cannot be reached ({type(error).__name__})"

@@ -8,6 +8,7 @@ from tests.sources.server import Answer, FileServer
 from tests.urban_data.helpers import encoded, picture
 
 KEY = "MLY|12|secret-key"
+DELETED_OR_FORBIDDEN = b'{"error": {"code": 100, "error_subcode": 33, "message": "missing permissions"}}'
 
 
 def placeholder():
@@ -47,7 +48,7 @@ class Mapillary(Service):
         if call.path in self.views:
             return {"thumb_2048_url": f"{self.url}/cdn/{call.path}"}
         if call.path != "images":
-            return Answer(b'{"error": {"code": 100, "message": "Object does not exist"}}', 400)
+            return Answer(DELETED_OR_FORBIDDEN, 400)
         west, south, east, north = map(float, call.query["bbox"].split(","))
         if max(east - west, north - south) >= 0.01:
             return 400
@@ -73,8 +74,11 @@ class KartaView(Service):
         folder, _, id_ = call.path.partition("/")
         if folder == "cdn":
             return self.picture(id_)
+        if folder == "storage":
+            return 502
         if id_:
-            return {"status": {"apiCode": 600}, "result": {"data": {"fileurlProc": f"{self.url}/cdn/{id_}"}}}
+            data = {"fileurlProc": f"{self.url}/storage/{id_}", "imageProcUrl": f"{self.url}/cdn/{id_}"}
+            return {"status": {"apiCode": 600}, "result": {"data": data}}
         near = self.near(*(call.query[name] for name in ("lat", "lng", "radius")))
         page = int(call.query["page"])
         data = [

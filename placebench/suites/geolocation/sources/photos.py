@@ -6,15 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from placebench.config.home import Home
 from placebench.errors import InputError
 from placebench.evaluation.suite import Dataset
 from placebench.graph.step import Finding, Output
-from placebench.journal.kept_files import discard
 from placebench.sources.kartaview import KartaView
 from placebench.sources.mapillary import Mapillary
-from placebench.sources.pictures import Fetched, fetch_pictures
-from placebench.sources.web import Client, Gone, Refused
+from placebench.sources.pictures import Fetched, fetch_pictures, forget_miss
+from placebench.sources.web import Client, Refused, Unavailable
 from placebench.storage.hashing import digest
 from placebench.suites.geolocation.photos import locate
 from placebench.suites.geolocation.sources import imageo
@@ -44,6 +42,8 @@ def run(dataset: Dataset[Any]) -> Output:
 
     fetched = _photos(dataset, rows.dropna(subset="item_id").set_index("item_id")["link"], output)
     output.unfinished = output.unfinished or fetched.unfinished
+    if fetched.unavailable and dataset.retry == "none":
+        output.put_off()
     output.inputs += fetched.paths.values()
     if settings.published and fetched.gone:
         cause = next(iter(fetched.gone.values()))
@@ -70,7 +70,7 @@ def _photos(dataset: Dataset[Any], links: pd.Series, output: Output) -> Fetched[
     if settings.images_from == "none":
         return Fetched()
     if settings.google_local:
-        return _from_addresses(dataset.home, links)
+        return _from_addresses(dataset, links)
     if settings.streetscapes or settings.images_from == "street_services":
         return _from_street_services(dataset, links)
     if not settings.published.startswith("imageo-"):
@@ -100,9 +100,11 @@ def _from_street_services(dataset: Dataset[Any], links: pd.Series) -> Fetched[st
     fetched: Fetched[str] = Fetched(gone=dict.fromkeys(links.index, "it has no intact id at a known service"))
     for kind, options in ((Mapillary, settings.mapillary), (KartaView, settings.kartaview)):
         ids = links[links.str.startswith(f"{kind.name}/", na=False)].str.removeprefix(f"{kind.name}/")
-        got = kind(dataset.home, options.base_url, rpm=options.rpm).fetch(ids)
+        got = kind(dataset.home, options.base_url, rpm=options.rpm).fetch(ids, retry=dataset.retry)
         for item_id, view_id in ids.items():
             fetched.gone.pop(item_id, None)
+            if view_id in got.unavailable:
+                fetched.unavailable.add(item_id)
             if view_id in got.paths:
                 fetched.paths[item_id] = got.paths[view_id]
             elif view_id in got.gone:
@@ -112,27 +114,30 @@ def _from_street_services(dataset: Dataset[Any], links: pd.Series) -> Fetched[st
     return fetched
 
 
-def _from_addresses(home: Home, links: pd.Series) -> Fetched[str]:
+def _from_addresses(dataset: Dataset[Any], links: pd.Series) -> Fetched[str]:
+    home = dataset.home
     client, urls = Client("Google's photo host", per_minute=6000), links.to_dict()
 
     def get(item_id: str) -> bytes:
         # Reviews link to thumbnails; the address's last part sets the size.
         reply = client.get(_THUMBNAIL.sub("=s1024", urls[item_id]), accept=[400, 403])
         if not reply.ok:
-            raise Gone(f"the host answered {reply.status_code}")
+            raise Unavailable(f"the host answered {reply.status_code}")
         return reply.content
 
     # The folder tells a business's photos apart, and the file's name is what an exclusion list needs.
     folder = home.raw / "google-local/photos"
     targets = {name: folder / digest(url)[:12] / f"{_file_stem(name)}.jpg" for name, url in urls.items()}
-    fetched = fetch_pictures(home, targets, get)
-    if fetched.gone and not fetched.paths:
+    fetched = fetch_pictures(home, targets, get, retry=dataset.retry)
+    if (fetched.gone or fetched.unavailable) and not fetched.paths:
         for target in targets.values():
-            discard(home, target.with_name(f"{target.name}.gone"))
-        cause = next(iter(fetched.gone.values()))
+            forget_miss(home, target)
+        cause = next(iter((fetched.gone or fetched.failed).values()))
         raise Refused(
             f"No photo could be downloaded ({cause}); check that this network may reach their host."
         )
+    # The host serves others, and so many of these links lapse that the build does not wait for them.
+    fetched.gone |= {name: fetched.failed.pop(name) for name in fetched.unavailable & fetched.failed.keys()}
     fetched.gone = {item_id: f"dead link ({cause})" for item_id, cause in fetched.gone.items()}
     return fetched
 

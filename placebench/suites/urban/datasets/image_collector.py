@@ -11,6 +11,7 @@ from PIL import Image
 from placebench.config.home import Home
 from placebench.graph.step import Finding, Output
 from placebench.journal.kept_files import is_kept, keep
+from placebench.sources.pictures import Retry
 from placebench.storage.hashing import digest
 
 PENDING = "could not be fetched yet"
@@ -32,6 +33,7 @@ class ImageCollector:
     output: Output = field(default_factory=Output)
     may_fetch: bool = True
     """False while recorded answers are imported: what is on disk is used, and nothing is downloaded."""
+    retry: Retry = "unavailable"
     rows: list[dict[str, Any]] = field(default_factory=list)
     gaps: list[tuple[str, str, str]] = field(default_factory=list)
     """The region, the kind of picture and the reason."""

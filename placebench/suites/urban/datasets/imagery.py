@@ -25,7 +25,9 @@ def build_imagery(dataset: Dataset[Any]) -> Output:
     settings = dataset.settings
     if settings.combine:
         return _of_members(dataset)
-    collector = ImageCollector(dataset.home, may_fetch=dataset.needs_images or not settings.task_files)
+    collector = ImageCollector(
+        dataset.home, may_fetch=dataset.needs_images or not settings.task_files, retry=dataset.retry
+    )
     regions = read_regions(dataset)
     if settings.task_files or not settings.pictures_every_region:
         regions = regions[is_wanted(regions.index, usable_labels(dataset))]

@@ -73,7 +73,7 @@ def _from_service(collector: ImageCollector, settings: Satellite, shapes: pd.Ser
         url = template
         for name, value in {"z": zoom, "x": x % 2**zoom, "y": y, "key": quote(key or "", safe="")}.items():
             url = url.replace(f"{{{name}}}", str(value))
-        return real_picture(client.get(url).content)
+        return real_picture(client.get(url).content, may_be_water=True)
 
     folder = f"tiles/{digest(template)[:16]}"
     squares = {region: Square.around(shape) for region, shape in shapes.items()}
@@ -81,7 +81,11 @@ def _from_service(collector: ImageCollector, settings: Satellite, shapes: pd.Ser
     targets = {
         (z, x, y): home.raw / folder / f"{z}/{y}_{x}.png" for some in needed.values() for z, x, y in some
     }
-    fetched = fetch_pictures(home, targets, get, "Fetching satellite tiles", settings.concurrency)
+    fetched = fetch_pictures(
+        home, targets, get, "Fetching satellite tiles", settings.concurrency, collector.retry
+    )
+    if fetched.unavailable and collector.retry == "none":
+        collector.output.put_off()
     collector.output.unfinished = collector.output.unfinished or fetched.unfinished
     if fetched.paths:
         credit = (

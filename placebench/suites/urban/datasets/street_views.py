@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from placebench.sources.baidu import Baidu
 from placebench.sources.google_street_view import GoogleStreetView
 from placebench.sources.kartaview import KartaView
 from placebench.sources.mapillary import Mapillary
-from placebench.sources.pictures import GIVE_UP_AFTER, Fetched
+from placebench.sources.pictures import GIVE_UP_AFTER, Fetched, Retry
 from placebench.sources.street import View, ViewService
 from placebench.sources.web import Failed
 from placebench.storage.hashing import digest, draw
@@ -61,7 +62,7 @@ def add_street_views(collector: ImageCollector, settings: StreetViews, shapes: p
         views, files = read_views(collector, settings.file(settings.path), settings.period)
         queues = {region: spread(found, seed) for region, found in _by_region(views, shapes).items()}
         source = "file"
-        taken = _take(
+        taken, _ = _take(
             collector, queues, lambda ids: Fetched({id_: files[id_] for id_ in ids}), settings, seed, held
         )
     else:
@@ -69,13 +70,8 @@ def add_street_views(collector: ImageCollector, settings: StreetViews, shapes: p
         listed = _search_all(service, shapes, settings, seed, held, collector.may_fetch)
         # Some services charge for each picture, so a region that is bound to be dropped gets none.
         too_few = {region: len(found) for region, found in listed.items() if len(found) < settings.fewest}
-        queues = {region: iter(found) for region, found in listed.items() if region not in too_few}
-        source, taken = (
-            service.name,
-            _take(
-                collector, queues, lambda ids: service.fetch(ids, collector.may_fetch), settings, seed, held
-            ),
-        )
+        enough = {region: found for region, found in listed.items() if region not in too_few}
+        source, taken = service.name, _from_service(collector, service, enough, settings, seed, held)
 
     for region in shapes.index:
         found = taken.get(region, {})
@@ -96,6 +92,32 @@ def add_street_views(collector: ImageCollector, settings: StreetViews, shapes: p
         collector.output.unfinished = (
             f"{len(held):,} regions still lack street views ({cause}); build again to fetch them."
         )
+
+
+def _from_service(
+    collector: ImageCollector,
+    service: ViewService,
+    listed: Mapping[str, list[View]],
+    settings: StreetViews,
+    seed: int,
+    held: dict[str, str],
+) -> dict[str, dict[str, View]]:
+    """Unless the build is forced, an unavailable view is asked for again only by a region that has too few.
+
+    In any other region it would displace its stand-in, and answers would be bought again.
+    """
+
+    def take(regions: Iterable[str], retry: Retry) -> tuple[dict[str, dict[str, View]], list[str]]:
+        queues = {region: iter(listed[region]) for region in regions}
+        fetch = partial(service.fetch, may_download=collector.may_fetch, retry=retry)
+        return _take(collector, queues, fetch, settings, seed, held)
+
+    taken, short = take(listed, "all" if collector.retry == "all" else "none")
+    if short and collector.retry == "unavailable":
+        taken |= take(short, "unavailable")[0]
+    elif short and collector.retry == "none":
+        collector.output.put_off()
+    return taken
 
 
 def _by_region(views: list[View], shapes: pd.Series) -> dict[str, list[View]]:
@@ -178,14 +200,14 @@ def _take(
     settings: StreetViews,
     seed: int,
     held: dict[str, str],
-) -> dict[str, dict[str, View]]:
-    """Each region's first usable views, by image id.
+) -> tuple[dict[str, dict[str, View]], list[str]]:
+    """Each region's first usable views, by image id, and the regions that unavailable views leave short.
 
-    A view that is gone gives way to the next. One that only failed holds its region back, so that the
-    choice never depends on the network's luck.
+    A view that is gone or unavailable gives way to the next. One that only failed holds its region back,
+    so that the choice never depends on the network's luck.
     """
     taken: dict[str, dict[str, View]] = {region: {} for region in queues}
-    unusable = {}
+    unusable, missed_before, missed_now = {}, set[str](), dict[str, str]()
     while due := [
         (region, view)
         for region, queue in queues.items()
@@ -197,14 +219,20 @@ def _take(
             collector, {view: fetched.paths[view.id] for _, view in due if view.id in fetched.paths}, seed
         )
         for region, view in due:
-            if view.id in fetched.failed:
+            if view.id in fetched.unavailable and view.id in fetched.failed:
+                missed_now[region] = fetched.failed[view.id]
+            elif view.id in fetched.unavailable:
+                missed_before.add(region)
+            elif view.id in fetched.failed:
                 held.setdefault(region, fetched.failed[view.id])
             elif isinstance(outcome := prepared.get(view), str):
                 taken[region].setdefault(outcome, view)
             elif outcome:
                 unusable[view.id] = outcome
     collector.warn(f"These street views were passed over. {next(iter(unusable.values()), '')}", unusable)
-    return taken
+    short = [region for region in queues if len(taken[region]) < settings.fewest and region not in held]
+    held |= {region: missed_now[region] for region in short if region in missed_now}
+    return taken, [region for region in short if region in missed_before and region not in held]
 
 
 def _prepare(

@@ -9,6 +9,7 @@ import pandas as pd
 from placebench.evaluation.suite import Dataset
 from placebench.graph.step import Finding, Output
 from placebench.readers import images
+from placebench.sources.pictures import Retry
 from placebench.sources.street import place_id
 from placebench.suites.urban.datasets.image_collector import PENDING, ImageCollector, Picture
 from placebench.suites.urban.datasets.satellite import ESRI_CREDIT, add_satellite
@@ -60,7 +61,7 @@ def _add_satellites(
     }
     absent = {name: tile for name in names if name not in found and (tile := tile_named(name))}
     if absent and dataset.settings.satellite:
-        cuts = ImageCollector(collector.home, collector.output, collector.may_fetch)
+        cuts = ImageCollector(collector.home, collector.output, collector.may_fetch, collector.retry)
         add_satellite(cuts, dataset.settings.satellite, pd.Series(absent))
         for row in cuts.rows:
             found[row["region_id"]] = Picture(*map(row.__getitem__, Picture._fields))._replace(
@@ -118,7 +119,8 @@ def _fetch_by_id(
     ids = {name: view_id for name, (view_id, _, _) in views.items()}
     paths: dict[str, Path] = {}
     for _ in range(2):
-        fetched = service.fetch(ids.values(), is_chosen and collector.may_fetch)
+        retry: Retry = "all" if collector.retry == "all" else "none"
+        fetched = service.fetch(ids.values(), is_chosen and collector.may_fetch, retry)
         paths |= {name: fetched.paths[view_id] for name, view_id in ids.items() if view_id in fetched.paths}
         if is_chosen:
             pending.update(name for name, view_id in ids.items() if view_id in fetched.failed)
