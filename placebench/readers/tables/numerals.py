@@ -14,13 +14,18 @@ AMBIGUOUS = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 MISSING = {"na", "n/a", "n.a.", "#n/a", "#na", "nan", "null", "none", "\\n", "-", "--", ".", "..", "...", ":"}
 MISSING |= {"(x)", "n", "*", "**", "***", "*****"}  # The US Census Bureau's marks for "no estimate".
 
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_FOOTNOTES = str.maketrans(dict.fromkeys(SUPERSCRIPTS, "^"))
+"""Normalizing would make a footnote one more digit."""
 _SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "’": "'", "٫": ".", "٬": ","})
 _DRESSING = re.compile(r"(?:US|R|A|C)?\$|[£€¥₹%°]|\b(?:USD|GBP|EUR|CNY|RMB|CHF)\b")
 
 
 def undress(text: str) -> str:
     """Drop currency, percent and degree signs, and spaces or apostrophes between groups of digits."""
-    text = _DRESSING.sub("", unicodedata.normalize("NFKC", text).translate(_SIGNS)).strip(" '")
+    text = _DRESSING.sub(
+        "", unicodedata.normalize("NFKC", text.translate(_FOOTNOTES)).translate(_SIGNS)
+    ).strip(" '")
     text = re.sub(r"(?<=\d)[ '](?=\d{3}(?!\d))|(?<=[-+]) ", "", text)
     if negative := re.fullmatch(r"\( *([\d.,]+) *\)|([\d.,]*\d)-", text):  # As accountants write it.
         return f"-{negative[1] or negative[2]}"

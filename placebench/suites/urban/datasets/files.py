@@ -12,6 +12,8 @@ from placebench.sources.unpack import ARCHIVE_SUFFIXES
 from placebench.storage.hashing import digest
 from placebench.suites.urban.datasets.downloads import BY_HAND, SOURCES
 
+_TIFF = (".tif", ".tiff")
+
 
 def obtain(home: Home, given: str | Path, output: Output) -> Path:
     if isinstance(given, Path):
@@ -39,13 +41,15 @@ def obtain_unpacked(home: Home, given: str | Path, output: Output) -> Path:
     return fetch_unpacked(home, own, path)
 
 
-def obtain_rasters(home: Home, given: str | Path, output: Output) -> list[Path]:
+def obtain_rasters(
+    home: Home, given: str | Path, output: Output, suffixes: tuple[str, ...] = _TIFF
+) -> list[Path]:
     """The file itself, or the rasters in a folder or an archive."""
     path = obtain_unpacked(home, given, output)
     found = [path]
     if path.is_dir():
         below = (file for file in sorted(path.rglob("*")) if not file.name.startswith("."))
-        found = [file for file in below if file.suffix.lower() in (".tif", ".tiff")]
+        found = [file for file in below if file.suffix.lower() in suffixes]
     if not found:
         raise InputError(f"{path} holds no GeoTIFF; name a file or a folder of .tif files in `raster`.")
     for file in found:
@@ -53,12 +57,18 @@ def obtain_rasters(home: Home, given: str | Path, output: Output) -> list[Path]:
     return found
 
 
-def obtain_raster(home: Home, given: str | Path, output: Output) -> Path:
-    first, *others = found = obtain_rasters(home, given, output)
-    if others:
+def obtain_raster(
+    home: Home, given: str | Path, layer: str | None, output: Output
+) -> tuple[Path, str | None]:
+    """The file, and `layer` unless that named it among others."""
+    found = obtain_rasters(home, given, output, (*_TIFF, ".nc", ".nc4"))
+    found = [file for file in found if file.suffix.lower() in _TIFF and not layer] or found
+    if named := [file for file in found if layer == file.name or (layer == file.stem and len(found) > 1)]:
+        found, layer = named, None
+    if len(found) > 1:
         names = listing(file.name for file in found)
-        raise InputError(f"{given} holds several rasters ({names}); name one of them in `raster`.")
-    return first
+        raise InputError(f"{given} holds several rasters ({names}); name one of them in `raster` or `layer`.")
+    return found[0], layer
 
 
 def _source(url: str) -> Source:

@@ -60,13 +60,21 @@ def match(ids: pd.Series, known: pd.Index) -> pd.Series:
     keys = loose(known.to_series())
     keys = keys[~keys.duplicated(keep=False)]
     by_key = pd.Series(keys.index, keys.to_numpy(), dtype="str")
-    return ids.where(ids.isin(known), loose(ids).map(by_key)).astype("str")
+    is_exact, found = ids.isin(known), loose(ids).map(by_key)
+    # A code that has leading zeros lost none: state 01 is not district 0001, if the table has both.
+    is_other_level = ids.str.fullmatch(r"0\d+") & found.isin(ids[is_exact])
+    return ids.where(is_exact, found.mask(is_other_level)).astype("str")
 
 
-def match_parts(ids: pd.Series, tracts: pd.Index) -> pd.Series:
+def one_spelling(ids: pd.Series) -> pd.Series:
+    """Each id as it is first written, where a spreadsheet changed only some of its rows."""
+    return ids.groupby(loose(ids)).transform("first")
+
+
+def tracts_of(ids: pd.Series) -> pd.Series:
     """The tract of each block group."""
     keys = loose(ids)
-    return match(keys.str[:-1].where(keys.str.fullmatch(r"\d{11,12}")), tracts)
+    return keys.str[:-1].where(keys.str.fullmatch(r"\d{11,12}"))
 
 
 def fold_name(name: object) -> str:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from pydantic import ValidationError
 
-from placebench.errors import ConfigError, suggest
+from placebench.errors import ConfigError, InputError, suggest
 from placebench.evaluation.suite import Dataset
 from placebench.graph.step import Finding, Output
 from placebench.readers.tables.gis import sidecars
@@ -16,12 +17,16 @@ from placebench.readers.yaml_io import explain
 from placebench.suites.urban.datasets import catalogue, pooling
 from placebench.suites.urban.datasets.files import obtain, obtain_raster
 from placebench.suites.urban.datasets.label_result import LabelResult
-from placebench.suites.urban.datasets.parts import parts_of
+from placebench.suites.urban.datasets.parts import Part, parts_of
 from placebench.suites.urban.datasets.point_labels import measure_points
 from placebench.suites.urban.datasets.raster_labels import measure_raster
 from placebench.suites.urban.datasets.regions import read_regions
-from placebench.suites.urban.datasets.settings_models import Indicator
-from placebench.suites.urban.datasets.table_labels import measure_table, measure_through_crosswalk
+from placebench.suites.urban.datasets.settings_models import Indicator, Overlap
+from placebench.suites.urban.datasets.table_labels import (
+    measure_by_overlap,
+    measure_table,
+    measure_through_crosswalk,
+)
 from placebench.suites.urban.datasets.tables import INDICATOR_CORRELATIONS, REGION_LABELS, UNMATCHED_IDS
 
 REDUNDANT = 0.75
@@ -67,7 +72,11 @@ def _measure_all(dataset: Dataset[Any], output: Output) -> tuple[pd.DataFrame, p
         regions = regions.set_axis(regions.index.str.removeprefix(part.prefix))
         for name, block in part.indicators.items():
             indicator = block if block.kind else _from_catalogue(name, block, regions)
-            measured = _measure(dataset, indicator, regions, output)
+            try:
+                measured = _measure(dataset, name, indicator, part, regions, output)
+            except InputError as error:  # Its remedy may be a setting of this indicator.
+                error.args = (f"{part.prefix}{name}: {error}",)
+                raise
             rows = _described(name, indicator, measured, regions)
             _audit(rows, measured)
             labels.append(rows.set_axis(part.prefix + rows.index).rename_axis("region_id").reset_index())
@@ -98,18 +107,38 @@ def _from_catalogue(name: str, block: Indicator, regions: pd.DataFrame) -> Indic
 
 
 def _measure(
-    dataset: Dataset[Any], indicator: Indicator, regions: pd.DataFrame, output: Output
+    dataset: Dataset[Any], name: str, indicator: Indicator, part: Part, regions: pd.DataFrame, output: Output
 ) -> LabelResult:
+    def local(given: str | Path) -> Path:
+        output.inputs += sidecars(path := obtain(dataset.home, given, output))
+        return path
+
     if indicator.raster:
-        return measure_raster(obtain_raster(dataset.home, indicator.raster, output), indicator, regions)
-    path = obtain(dataset.home, indicator.points or indicator.table or "", output)
-    output.inputs += sidecars(path)
+        path, layer = obtain_raster(dataset.home, indicator.raster, indicator.layer, output)
+        return measure_raster(path, indicator.model_copy(update={"layer": layer}), regions)
+    path = local(indicator.points or indicator.table or "")
     if indicator.points:
         return measure_points(path, indicator, regions)
     if indicator.crosswalk:
-        links = obtain(dataset.home, indicator.crosswalk.path, output)
-        return measure_through_crosswalk(path, links, indicator, regions.index)
+        entry = catalogue.INDICATORS.get(name)
+        meaning = f"{_wording(name, indicator)} {indicator.unit or (entry.unit if entry else '')}"
+        return measure_through_crosswalk(
+            path, local(indicator.crosswalk.path), indicator, regions.index, meaning
+        )
+    if indicator.overlap:
+        polygons = local(indicator.overlap.path) if isinstance(indicator.overlap, Overlap) else path
+        return measure_by_overlap(path, polygons, indicator, regions["shape"])
+    own = part.regions
+    if indicator.table == own.path and indicator.layer in (None, own.layer):  # It is read as the regions are.
+        same = {key: getattr(indicator, key) or getattr(own, key) for key in ("id", "layer", "encoding")}
+        indicator = indicator.model_copy(update={**same, "where": own.where | indicator.where})
+        return measure_table(path, indicator, regions.index, is_boundary_file=True)
     return measure_table(path, indicator, regions.index)
+
+
+def _wording(name: str, indicator: Indicator) -> str:
+    entry = catalogue.INDICATORS.get(name)
+    return indicator.wording or (entry.wording if entry else name.replace("_", " ").replace("-", " "))
 
 
 def _described(name: str, indicator: Indicator, measured: LabelResult, regions: pd.DataFrame) -> pd.DataFrame:
@@ -125,7 +154,7 @@ def _described(name: str, indicator: Indicator, measured: LabelResult, regions: 
         value=labels["value"] * indicator.scale,
         note=labels["note"].where(labels["value"].isna()),
         unit=unit,
-        wording=indicator.wording or (entry.wording if entry else name.replace("_", " ").replace("-", " ")),
+        wording=_wording(name, indicator),
     )
 
 

@@ -17,8 +17,9 @@ from placebench.readers.tables.numerals import Mark
 from placebench.suites.urban.datasets import datums, shapes
 from placebench.suites.urban.datasets.filters import Filter
 from placebench.suites.urban.datasets.ids import fold_name
-from placebench.suites.urban.datasets.label_result import LabelResult, without_nodata
+from placebench.suites.urban.datasets.label_result import LabelResult
 from placebench.suites.urban.datasets.settings_models import Indicator
+from placebench.suites.urban.datasets.values import ValueReader
 
 LAT_COLUMNS = ("lat", "latitude", "y", "northing")
 LON_COLUMNS = ("lon", "longitude", "lng", "long", "x", "easting")
@@ -31,7 +32,7 @@ def measure_points(path: Path, indicator: Indicator, regions: pd.DataFrame) -> L
     measured, rule, tally = LabelResult(), Filter(indicator.where, path.name), Counter[str]()
     tree = shapely.STRtree(regions["shape"].to_numpy())
     counts, is_reached = np.zeros(len(regions)), np.zeros(len(regions), bool)
-    values = []
+    values, reader = [], ValueReader(indicator, path)
     for sheet, lon, lat in _pieces(path, indicator, rule):
         is_kept, is_located = rule.passes(sheet.frame).to_numpy(), np.isfinite(lon + lat)
         located = np.flatnonzero(is_located)
@@ -42,8 +43,9 @@ def measure_points(path: Path, indicator: Indicator, regions: pd.DataFrame) -> L
         is_counted = np.bincount(point, minlength=len(lon)) > 0
         tally.update(kept=is_kept.sum(), located=(is_kept & is_located).sum(), counted=is_counted.sum())
         if indicator.value:
-            numbers = without_nodata(sheet.only(is_counted).numbers("value"), indicator, path.name)
+            numbers = reader.read(sheet.only(is_counted), "value")
             values.append(pd.Series(numbers.reindex(sheet.frame.index).to_numpy()[point], region))
+    reader.report(measured)
     for doubt in rule.doubts():
         measured.warn("labels_are_plausible", doubt)
 

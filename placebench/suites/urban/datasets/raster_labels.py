@@ -1,4 +1,4 @@
-"""Labels from a GeoTIFF: each cell counts by the exact area that it shares with the region."""
+"""Labels from a raster: each cell counts by the exact area that it shares with the region."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,10 +16,12 @@ from rasterio.enums import MaskFlags
 from rasterio.windows import Window
 
 from placebench.errors import InputError
+from placebench.readers.tables.marks import CODES, USUAL_NODATA, numbers_among
 from placebench.suites.urban.datasets import shapes
-from placebench.suites.urban.datasets.label_result import LabelResult, refuse_undeclared_nodata
-from placebench.suites.urban.datasets.rasters import open_raster
+from placebench.suites.urban.datasets.label_result import LabelResult
+from placebench.suites.urban.datasets.rasters import crs_of, open_raster, steps_of
 from placebench.suites.urban.datasets.settings_models import Indicator
+from placebench.suites.urban.datasets.values import filler_doubt
 
 CELLS_AT_ONCE = 8_000_000
 _FLAT_DEGREES = 0.02
@@ -36,6 +38,9 @@ class _Band(RasterSource):
         self.raster, self.band = raster, indicator.band
         self.type = np.dtype(raster.dtypes[self.band - 1])
         self.nodata = [n for n in (raster.nodatavals[self.band - 1], indicator.nodata) if n is not None]
+        # NetCDF may declare a second one, which GDAL passes over.
+        declared = raster.tags(self.band).get("missing_value", "") if raster.driver == "netCDF" else ""
+        self.nodata += numbers_among([*indicator.missing, *declared.strip("{}").split(",")])
         self.has_mask = MaskFlags.per_dataset in raster.mask_flag_enums[self.band - 1]
         grid = raster.transform
         self.is_north_up = grid.is_rectilinear and grid.a > 0 > grid.e
@@ -90,14 +95,19 @@ class _Shapes(FeatureSource):
 
 def measure_raster(path: Path, indicator: Indicator, regions: pd.DataFrame) -> LabelResult:
     measured = LabelResult()
-    with open_raster(path) as raster:
+    with open_raster(indicator.file(path)) as raster:
         if indicator.band > raster.count:
             raise InputError(
                 f"{path.name} has no band {indicator.band}; set `band` to {raster.count} or less."
             )
-        if not (indicator.crs or raster.crs):
+        if raster.driver == "netCDF" and raster.count > 1 and "band" not in indicator.model_fields_set:
+            raise InputError(
+                f"{path.name} has {raster.count} steps in {steps_of(raster)}; on the indicator, set `band` "
+                "to the one that you want, counting from 1."
+            )
+        if not (system := indicator.crs or crs_of(raster)):
             raise InputError(f"{path.name} names no coordinate system; set `crs` on the indicator.")
-        crs = shapes.parse_crs(indicator.crs or raster.crs.to_wkt())
+        crs = shapes.parse_crs(system)
         band, outlines = _Band(raster, indicator), regions["shape"].to_numpy()
         if indicator.stat == "window_mean":
             stats = _window_means(band, outlines, crs)
@@ -108,7 +118,7 @@ def measure_raster(path: Path, indicator: Indicator, regions: pd.DataFrame) -> L
             measured.cell = _cell_size(raster, crs)
     stats = stats.set_axis(regions.index)
     if indicator.stat != "window_mean":
-        _look_for_nodata(stats[["min", "max"]], band, indicator, measured)
+        _look_for_nodata(stats[["min", "max"]], band, indicator, path.name, measured)
     if indicator.stat == "sum":
         value = (stats["sum"] * scale + stats["count"] * offset).where(stats["count"] > 0)
     else:
@@ -127,12 +137,15 @@ def measure_raster(path: Path, indicator: Indicator, regions: pd.DataFrame) -> L
 
 
 def _look_for_nodata(
-    extremes: pd.DataFrame, band: _Band, indicator: Indicator, measured: LabelResult
+    extremes: pd.DataFrame, band: _Band, indicator: Indicator, name: str, measured: LabelResult
 ) -> None:
     """Refuses numbers that can only be a filler, and warns of those that may be one."""
-    name = Path(band.raster.name).name
     top = np.iinfo(band.type).max if band.type.kind in "iu" and not band.nodata else 0
-    refuse_undeclared_nodata(extremes.stack(), indicator, name, [top] if top > 255 else [])
+    found = extremes.stack().dropna().drop_duplicates()
+    usual = [*USUAL_NODATA, *CODES, -999.9, -9999.9, *([top] if top > 255 else [])]
+    likely = found[found.round(1).isin(usual) | (found.abs() > 1e30)].map(lambda n: round(n, 1))
+    if doubt := filler_doubt(sorted(set(likely)), (), indicator, name):
+        measured.warn("labels_are_plausible", doubt)
     for filler in () if band.nodata else (-200, -128, -99, *([255] if top == 255 else [])):
         if len(regions := extremes.index[(extremes == filler).any(axis=1)]):
             message = f"{name} has cells of {filler}; if they mean 'unknown', set `nodata: {filler}`."

@@ -6,7 +6,6 @@ from typing import Any
 import geopandas as gpd
 import numpy as np
 import pandas as pd
-import pyproj
 import shapely
 from numpy.typing import ArrayLike
 
@@ -24,7 +23,6 @@ from placebench.suites.urban.datasets.settings_models import Boundary, Regions
 from placebench.suites.urban.datasets.tables import REGION_SHAPES, REGIONS
 
 _COUNTRY_COLUMNS = ("country", "country_code", "CountryName")
-_EQUAL_AREA = pyproj.CRS("EPSG:6933")
 
 
 def build_regions(dataset: Dataset[Any]) -> Output:
@@ -44,7 +42,7 @@ def build_regions(dataset: Dataset[Any]) -> Output:
     found = found.sort_index().rename_axis("region_id").reset_index()
     outlines = found.pop("shape").to_numpy()
     output.tables[REGIONS] = found.assign(
-        area_km2=shapely.area(shapes.moved(outlines, shapes.WGS84, _EQUAL_AREA)) / 1e6,
+        area_km2=shapely.area(shapes.moved(outlines, shapes.WGS84, shapes.EQUAL_AREA)) / 1e6,
         outline=shapely.to_geojson(_simplified(outlines)),
     )
     output.tables[REGION_SHAPES] = found[["region_id"]].assign(wkb=shapely.to_wkb(outlines, hex=True))
@@ -135,11 +133,14 @@ def _identified(features: gpd.GeoDataFrame, path: Path, settings: Regions, outpu
             f"{path.name} has no id column with a usual name; set `regions.id` to one of {columns}."
         )
     names = ids.restored(shapes.column_texts(features, id_column, path), path.name)
-    if names.isna().any():
-        raise InputError(
-            f"{path.name}: feature {names.isna().idxmax() + 1} has no {id_column}; "
-            "fill it in, or set `regions.id`."
+    if names.isna().all():
+        raise InputError(f"No feature of {path.name} has a {id_column}; set `regions.id` to another column.")
+    if len(nameless := names.index[names.isna()]):
+        message = (
+            f"These features of {path.name} have no {id_column} and were left out; fill it in to use them."
         )
+        output.findings.append(Finding("regions_are_sound", message, [f"feature {n + 1}" for n in nameless]))
+        features, names = features.drop(nameless), names.dropna()
     found = pd.DataFrame({"shape": features.geometry.to_numpy()}, pd.Index(names))
     found["city"] = read_cities(features, settings.city, path, output).array
     if column := settings.country or shapes.find_column(features, _COUNTRY_COLUMNS):

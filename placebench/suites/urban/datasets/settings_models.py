@@ -56,6 +56,7 @@ Source = Annotated[str | Path, AfterValidator(_file_or_address)]
 """A file of the user's, or a web address that is downloaded once."""
 _Values = str | float | bool | list[str | float | bool]
 Texts = Annotated[list[str], Field(min_length=1), BeforeValidator(_texts, json_schema_input_type=_Values)]
+Marks = Annotated[list[str], BeforeValidator(_texts, json_schema_input_type=_Values)]
 Day = Annotated[date, BeforeValidator(_day, json_schema_input_type=date | int | str)]
 KeyName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 
@@ -143,24 +144,25 @@ class Crosswalk(FileSettings):
     region: str | None = None
     """Its column of region ids. Default: a usual name for tracts."""
     weight: str | None = None
-    """A column that weights the mean, such as `RES_RATIO`. Default: an unweighted mean."""
+    """A column with the part of the indicator's area that lies in the region, such as `RES_RATIO`, or with
+    the area or people that they share. Default: equal weights."""
     decimal: Literal[".", ","] | None = None
     """Its decimal mark, where its weights leave it in doubt."""
 
 
+class Overlap(Boundary):
+    """The polygons that an indicator's table is about. A bare path is short for `path`."""
+
+    place: ClassVar[str] = "under `overlap`"
+
+    id: str | None = None
+    """Their column of the table's ids. Default: one named as the table's, or with a usual name."""
+
+
+_FOR_VALUES = {"value", "where", "decimal", "zero", "brackets", "sheet", "encoding"}
 _SETTINGS_OF = {
-    "table": {
-        "id",
-        "value",
-        "numerator",
-        "denominator",
-        "where",
-        "crosswalk",
-        "decimal",
-        "sheet",
-        "encoding",
-    },
-    "points": {"value", "where", "lat", "lon", "crs", "decimal", "sheet", "encoding"},
+    "table": {*_FOR_VALUES, "id", "numerator", "denominator", "crosswalk", "overlap", "crs"},
+    "points": {*_FOR_VALUES, "lat", "lon", "crs"},
     "raster": {"band", "crs"},
 }
 _STATS_OF = {
@@ -176,13 +178,14 @@ class Indicator(FileSettings):
     place: ClassVar[str] = "on the indicator"
 
     table: Source | None = None
-    """A table with a row for each region, or for each of its block groups or ZIP codes."""
+    """A table or a GIS file with a row for each region, or for each of some other areas."""
     points: Source | None = None
     """A table or a GIS file of located rows."""
     raster: Source | None = None
-    """A GeoTIFF."""
-    id: str | None = None
-    """The table's column of ids. Default: one with a usual name, such as `GEO_ID`."""
+    """A GeoTIFF or a NetCDF file."""
+    id: str | Texts | None = None
+    """The table's column of ids, or several that are joined in order. Default: one with a usual name, such as
+    `GEO_ID`."""
     value: str | None = None
     """The column of values."""
     numerator: Texts | None = None
@@ -195,7 +198,12 @@ class Indicator(FileSettings):
         Crosswalk | None,
         BeforeValidator(path_alone, json_schema_input_type=Crosswalk | str | None),
     ] = None
-    """Links the table's ids to regions; a region gets the mean of its ids' values."""
+    """Links the table's ids to regions. `stat: sum` shares out a count by weight, and `mean` averages."""
+    overlap: Annotated[
+        Overlap | bool, BeforeValidator(path_alone, json_schema_input_type=Overlap | str | bool)
+    ] = False
+    """Links the table's rows to regions by the area that they share: a file of their polygons, or true if
+    `table` has them."""
     stat: Literal["count", "mean", "median", "sum", "window_mean"] | None = None
     """How a region's rows, points or cells combine. `window_mean` is CityLens's rule for rasters."""
     lat: str | None = None
@@ -205,9 +213,15 @@ class Indicator(FileSettings):
     crs: str | None = None
     """The coordinate system: a code, or for points `bd09` or `gcj02`. Default: the file's, else WGS 84."""
     band: int = Field(default=1, ge=1)
-    """The raster's band."""
+    """The raster's band; in NetCDF, the step in time or height."""
     nodata: float | None = None
     """A number that means "unknown", beyond what the file declares."""
+    missing: Marks = Field(default_factory=list)
+    """Marks and numbers that stand for no figure, beyond those that can mean nothing else."""
+    zero: Marks = Field(default_factory=list)
+    """Marks and numbers that stand for zero, such as `-` in many census tables."""
+    brackets: Literal["negative", "flag"] | None = None
+    """What brackets round a number mean: that it is negative, or only that it is unsure."""
     scale: float = 1
     """Multiplies the result, such as 100 to turn shares into percentages. A ratio is one already."""
     decimal: Literal[".", ","] | None = None
@@ -236,8 +250,18 @@ class Indicator(FileSettings):
         is_ratio = bool(self.numerator or self.denominator)
         if self.table and (bool(self.value) == is_ratio or bool(self.numerator) != bool(self.denominator)):
             raise ValueError("set either `value`, or both `numerator` and `denominator`")
-        if (is_ratio and self.stat == "mean") or (self.crosswalk and self.stat == "sum"):
-            raise ValueError("a ratio is one of sums, and a crosswalk gives a mean; drop `stat`")
+        if is_ratio and self.stat == "mean":
+            raise ValueError("a ratio is one of sums; drop `stat`")
+        if self.crosswalk and self.overlap:
+            raise ValueError("set either `crosswalk` or `overlap`")
+        if self.overlap and self.value and not self.stat:
+            raise ValueError(
+                "with `overlap`, set `stat` to `sum` for a count, or to `mean` for a rate or an average"
+            )
+        if self.table and self.crs and self.overlap is not True:
+            raise ValueError("`crs` does not apply to `table` without `overlap: true`; drop it")
+        if both := set(self.missing) & set(self.zero):
+            raise ValueError(f"'{min(both)}' is under both `missing` and `zero`; keep one")
         if self.points and self.stat and (self.stat == "count") == bool(self.value):
             raise ValueError("`stat: count` takes no `value`, and the others need one; set them to agree")
         return self

@@ -16,6 +16,7 @@ from placebench.suites.urban.datasets.ids import fold_name
 from placebench.suites.urban.datasets.settings_models import Condition
 
 WGS84 = pyproj.CRS("EPSG:4326")
+EQUAL_AREA = pyproj.CRS("EPSG:6933")
 
 
 def parse_crs(text: str) -> pyproj.CRS:

@@ -1,40 +1,55 @@
-"""Labels from a table, joined to regions by id or through a crosswalk."""
+"""Labels from a table, joined to regions by id, through a crosswalk, or by overlap."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import shapely
 
-from placebench.errors import InputError
-from placebench.readers.tables import Sheet, read_table, scan_table
-from placebench.suites.urban.datasets import ids
+from placebench.errors import InputError, listing
+from placebench.readers.tables import Sheet, scan_table
+from placebench.readers.tables.gis import read_features
+from placebench.suites.urban.datasets import ids, joins, shapes
 from placebench.suites.urban.datasets.filters import Filter
-from placebench.suites.urban.datasets.label_result import CENSUS_SENTINELS, LabelResult, without_nodata
-from placebench.suites.urban.datasets.settings_models import Crosswalk, Indicator
+from placebench.suites.urban.datasets.label_result import LabelResult
+from placebench.suites.urban.datasets.links import (
+    SLIVER,
+    ZIP_COLUMNS,
+    converted,
+    overlaps,
+    read_links,
+    shares_of,
+)
+from placebench.suites.urban.datasets.settings_models import Indicator, Overlap
+from placebench.suites.urban.datasets.values import ValueReader
 
-_ZIP_COLUMNS = ("ZIP", "zipcode", "ZCTA", "ZCTA5", "GEOID_ZCTA5_20", "postcode", "RegionName")
-_TRACT_COLUMNS = ("TRACT", "GEOID_TRACT_20", *ids.USUAL_COLUMNS)
+_USUAL_IDS = (*ids.USUAL_COLUMNS, "geo")
 _LABEL_ROW_IDS = ("Geography", "id")
 """What the Census Bureau's second header row has under the ids."""
-_VINTAGES = {
-    "census tract": "tracts were redrawn in 2020",
-    "MSOA": "MSOAs were redrawn in 2021",
-    "LSOA": "LSOAs were redrawn in 2021",
-}
+_AVERAGE = re.compile(
+    r"(?i)%|/|\b(average|mean|median|per|percent|rate|ratio|share|index|density|price|years)\b"
+)
+_COUNT = re.compile(r"(?i)\b(number|total|count|pop|population|people|residents|households|dwellings|jobs)\b")
+_LIKELY_AVERAGE = re.compile(r"(?i)[$£€¥]|\b(USD|GBP|EUR|income|rent|age|score|minutes|miles|trips|metres)\b")
 
 
-def measure_table(path: Path, indicator: Indicator, regions: pd.Index) -> LabelResult:
+def measure_table(
+    path: Path, indicator: Indicator, regions: pd.Index, is_boundary_file: bool = False
+) -> LabelResult:
     measured = LabelResult()
-    sheet = _read(path, indicator, ids.USUAL_COLUMNS, measured)
-    kind = _kind(regions)
+    usual = (*ids.USUAL_COLUMNS, "name") if is_boundary_file else _USUAL_IDS
+    sheet = _read(path, indicator, usual, measured)
+    is_tracts = _kind(regions) == "census tract"
     names = sheet.frame["id"]
-    if kind == "census tract":  # A national file also has counties and states, whose codes may look alike.
+    if is_tracts:  # A national file also has counties and states, whose codes may look alike.
         names = names[~names.str.contains(ids.CENSUS_PREFIX) | names.str.match("1[45]0")]
-    region = ids.match(names, regions)
+    region = _joined(names, regions, path, measured)
     unmatched = names[region.isna()]
-    if kind == "census tract":
-        tracts = ids.match_parts(unmatched, regions).dropna()
+    if is_tracts:
+        tracts = _joined(ids.tracts_of(unmatched).dropna(), regions, path, measured).dropna()
         unmatched = unmatched.drop(tracts.index)
         parts = tracts[~tracts.isin(region)]  # A tract's own row already holds its block groups.
         region = region.fillna(parts)
@@ -44,45 +59,112 @@ def measure_table(path: Path, indicator: Indicator, regions: pd.Index) -> LabelR
                 f"The block groups of {path.name} were summed to tracts, which suits counts only; "
                 "set `stat` to `sum` or `mean`.",
             )
-    measured.labels = _combined(sheet, region.dropna(), indicator, measured).reindex(regions)
+    labels = _combined(sheet, region.dropna(), indicator, measured).reindex(regions)
+    measured.labels = labels.drop(columns=["top", "bottom"], errors="ignore")
     absent = regions[~regions.isin(region)]
     measured.labels.loc[absent, "note"] = "not in the table"
     measured.unmatched = {"regions": list(absent), "table": list(unmatched.unique())}
-    _report(measured, path.name, regions, "table")
+    better = _better_column(sheet, regions) if len(absent) > len(regions) / 2 else None
+    _report(measured, path.name, regions, "table", better)
     return measured
 
 
 def measure_through_crosswalk(
-    path: Path, links_path: Path, indicator: Indicator, regions: pd.Index
+    path: Path, links_path: Path, indicator: Indicator, regions: pd.Index, meaning: str
 ) -> LabelResult:
+    """`meaning` is the indicator's wording and unit."""
     assert indicator.crosswalk
     measured = LabelResult()
-    sheet = _read(path, indicator, (*_ZIP_COLUMNS, *ids.USUAL_COLUMNS), measured)
-    links = _read_links(links_path, indicator.crosswalk)
-    links["region"] = ids.match(links["region_id"], regions)
+    sheet = _read(path, indicator, (*ZIP_COLUMNS, *_USUAL_IDS), measured)
+    links, is_postal = read_links(links_path, indicator.crosswalk)
+    links["source"] = ids.one_spelling(links["source"])
+    links["region_id"] = _joined(links["region_id"], regions, links_path, measured).fillna(links["region_id"])
+    is_weighted = bool(indicator.crosswalk.weight)
+    links = links.groupby(["source", "region_id"], as_index=False, sort=False).agg(
+        "sum" if is_weighted else "max"
+    )
+    links["region"] = links["region_id"].where(links["region_id"].isin(regions))
     strays = links.loc[links["region"].isna(), "region_id"].unique()
-    keys = ids.loose(sheet.frame["id"])
-    unlinked = sheet.frame.loc[~keys.isin(links["key"]), "id"].unique()
-    links = links.dropna(subset="region").drop_duplicates(["key", "region"])
-    values = _combined(sheet, keys[keys.isin(links["key"])], indicator, measured)["value"]
+    source = _joined(sheet.frame["id"], pd.Index(links["source"].unique()), path, measured)
+    unlinked = sheet.frame.loc[source.isna(), "id"].unique()
 
-    links["value"] = values.reindex(links["key"]).to_numpy(float)
-    known = links["weight"].where(links["value"].notna(), 0).groupby(links["region"])
-    labels = pd.DataFrame(
-        {
-            "value": (links["value"] * links["weight"]).groupby(links["region"]).sum() / known.sum(),
-            "coverage": known.sum() / links.groupby("region")["weight"].sum(),
-            "n_sources": links.groupby("region")["value"].count(),
-        }
-    ).reindex(regions)
+    used = links.loc[links["region"].notna(), "source"]
+    if not is_weighted:  # Only the whole table shows what its weights are, but other splits do not matter.
+        links = links[links["source"].isin(used)]
+    sources = _combined(sheet, source[source.isin(used)], indicator, measured)
+    if indicator.numerator or indicator.stat == "sum":
+        shares = shares_of(links, links_path, is_weighted, bool(indicator.numerator), measured)
+        links = links if shares is None else links.assign(share=shares)
+    links = links.dropna(subset="region")
+    if indicator.value and not indicator.stat:
+        _check_mean(links, sources["value"], meaning, is_postal, path, measured)
+    labels = converted(links, sources, indicator.stat == "sum")
+    labels = labels.assign(coverage=labels.pop("known") / labels.pop("weight")).reindex(regions)
     absent = regions[~regions.isin(links["region"])]
-    notes = np.where(regions.isin(absent), "not in the crosswalk", "none of its linked ids has a value")
-    measured.labels = labels.assign(note=notes)
+    measured.labels = labels.fillna({"note": "not in the crosswalk"})
     measured.unmatched = {"regions": list(absent), "crosswalk": list(strays), "table": list(unlinked)}
     _report(measured, links_path.name, regions, "crosswalk")
-    if len(unlinked):
-        message = f"These ids of {path.name} are not in {links_path.name}; if they should be, check `id`."
-        measured.warn("ids_match", message, list(unlinked))
+    _report_links(measured, path.name, links_path.name, links["source"], source, unlinked)
+    return measured
+
+
+def measure_by_overlap(
+    path: Path, polygons_path: Path, indicator: Indicator, regions: pd.Series
+) -> LabelResult:
+    """`regions` has their shapes."""
+    measured = LabelResult()
+    own = indicator.overlap if isinstance(indicator.overlap, Overlap) else None
+    settings = own or indicator
+    features = read_features(settings.file(polygons_path))
+    features, doubts = shapes.filtered(features, settings.where, polygons_path)
+    for doubt in doubts if own else ():
+        measured.warn("labels_are_plausible", doubt)
+    outlines = shapes.repaired(shapes.in_degrees(features, settings.crs, polygons_path))
+    polygons = pd.Series(outlines, features.index + 1)[~shapely.is_missing(outlines)]
+    if polygons.empty:
+        raise InputError(f"{polygons_path.name} holds no polygons; name a file of areas, or use `points`.")
+
+    sheet = _read(path, indicator, _USUAL_IDS if own or indicator.id else None, measured)
+    if own:
+        column = (
+            own.id or shapes.find_column(features, [sheet.headers["id"], *_USUAL_IDS]) or sheet.headers["id"]
+        )
+        if not shapes.find_column(features, [column]):
+            remedy = own.file(polygons_path).remedy(
+                "id", f"one of {listing(features.columns[:-1], most=25)}", ""
+            )
+            raise InputError(f"{polygons_path.name} has no column '{column}'; {remedy}.")
+        texts = shapes.column_texts(features, column, polygons_path)
+        names = ids.restored(texts, polygons_path.name).set_axis(features.index + 1)
+    else:
+        names = sheet.frame["id"]
+    polygons = (
+        polygons.groupby(names.reindex(polygons.index)).agg(shapely.union_all)
+        if names.duplicated().any()
+        else polygons.set_axis(names.reindex(polygons.index))
+    )
+    polygons = polygons[polygons.index.notna()]
+    source = _joined(sheet.frame["id"], polygons.index, path, measured)
+    links = overlaps(polygons, regions, polygons_path)
+    sources = _combined(sheet, source[source.isin(links["source"])], indicator, measured)
+    labels = converted(links, sources, indicator.stat == "sum", lost=SLIVER).drop(columns="weight")
+    labels = labels.assign(coverage=labels.pop("known").round(4).clip(upper=1)).reindex(regions.index)
+    is_outside = ~(labels["coverage"] > SLIVER)
+    measured.labels = labels.assign(
+        value=labels["value"].mask(is_outside),
+        note=labels["note"].mask(is_outside, f"no polygon of {polygons_path.name} with a value lies on it"),
+    )
+    unlinked = sheet.frame.loc[source.isna(), "id"].unique() if own else []
+    measured.unmatched = {"table": list(unlinked)}
+    _report_links(measured, path.name, polygons_path.name, links["source"], source, unlinked)
+    if indicator.stat == "sum" and len(
+        short := labels.index[measured.labels["value"].notna() & (labels["coverage"] < 0.95)]
+    ):
+        message = (
+            f"The polygons of {polygons_path.name} cover only part of these regions, and the rest counts as "
+            "zero; `min_coverage` leaves such values out."
+        )
+        measured.warn("labels_are_complete", message, list(short))
     return measured
 
 
@@ -96,56 +178,60 @@ def _value_columns(indicator: Indicator) -> dict[str, list[str]]:
     return {"top": indicator.numerator or [], "bottom": indicator.denominator or []}
 
 
-def _read(path: Path, indicator: Indicator, usual_ids: tuple[str, ...], measured: LabelResult) -> Sheet:
-    """The rows that pass `where` and have an id."""
+def _read(
+    path: Path, indicator: Indicator, usual_ids: tuple[str, ...] | None, measured: LabelResult
+) -> Sheet:
+    """The rows that pass `where` and have an id. Without `usual_ids`, each is its own."""
     rule = Filter(indicator.where, path.name)
     columns = {f"value {name}": name for names in _value_columns(indicator).values() for name in names}
-    wanted = {"id": indicator.id or usual_ids, **columns, **rule.columns}
+    named = [indicator.id] if isinstance(indicator.id, str) else indicator.id or []
+    # GDAL calls a GeoJSON feature's numeric `id` its `fid`.
+    spellings = [[name, *["fid"] * (name == "id")] for name in named] or [list(usual_ids or ())]
+    parts = {f"id {n}" if n else "id": own for n, own in enumerate(spellings) if own}
     pieces = [
         piece.only(rule.passes(piece.frame))
-        for piece in scan_table(indicator.file(path), wanted, decimal=indicator.decimal)
+        for piece in scan_table(
+            indicator.file(path), parts | columns | rule.columns, decimal=indicator.decimal
+        )
     ]
     for doubt in rule.doubts():
         measured.warn("labels_are_plausible", doubt)
     frame = pd.concat([piece.frame for piece in pieces])
+    if not parts:
+        return replace(pieces[0], frame=frame.assign(id="feature " + frame.index.astype("str")))
+    for part in list(parts)[1:]:
+        frame["id"] += frame[part]
     if len(nameless := frame.index[frame["id"].isna()]):
         message = f"Rows of {path.name} without an id were left out; fill the ids in."
         measured.warn("labels_are_complete", message, [f"row {row}" for row in nameless])
     frame = frame[frame["id"].notna() & ~frame["id"].isin(_LABEL_ROW_IDS)]
     if frame.empty:
         raise InputError(f"{path.name} has no rows with an id; add them below the header.")
+    is_census = frame["id"].str.contains(ids.CENSUS_PREFIX)
     for column in columns:  # The Census Bureau's "250,000+" and "2,500-" are bounds, not signs.
-        is_bound = frame["id"].str.contains(ids.CENSUS_PREFIX) & frame[column].str.fullmatch(r"[\d,]+[+-]")
+        is_bound = is_census & frame[column].str.fullmatch(r"[\d,]+[+-]")
         frame[column] = frame[column].mask(is_bound, frame[column].str.replace(r"\D", "", regex=True))
     return replace(pieces[0], frame=frame.assign(id=ids.restored(frame["id"], path.name)))
 
 
-def _read_links(path: Path, crosswalk: Crosswalk) -> pd.DataFrame:
-    wanted = {"id": crosswalk.id or _ZIP_COLUMNS, "region_id": crosswalk.region or _TRACT_COLUMNS}
-    sheet = read_table(
-        crosswalk.file(path),
-        {**wanted, **({"weight": crosswalk.weight} if crosswalk.weight else {})},
-        decimal=crosswalk.decimal,
-    )
-    sheet = sheet.only(sheet.frame[list(wanted)].notna().all(axis=1))
-    if sheet.frame.empty:
-        raise InputError(f"{path.name} has no rows with both ids; add them below the header.")
-    weights = sheet.numbers("weight") if crosswalk.weight else pd.Series(1.0, sheet.frame.index)
-    if not (weights >= 0).all():
-        raise sheet.error((weights >= 0).idxmin(), "the weight is blank or negative; give one of 0 or more.")
-    names, region_ids = (ids.restored(sheet.frame[column], path.name) for column in wanted)
-    return pd.DataFrame({"key": ids.loose(names), "region_id": region_ids, "weight": weights})
+def _joined(names: pd.Series, known: pd.Index, path: Path, measured: LabelResult) -> pd.Series:
+    join = joins.join(names, known)
+    for how, pairs in join.notices:
+        measured.warn(
+            "ids_match", f"{len(pairs):,} ids of {path.name} were matched {how}; check a few.", pairs
+        )
+    return join.known
 
 
 def _combined(sheet: Sheet, group: pd.Series, indicator: Indicator, measured: LabelResult) -> pd.DataFrame:
-    """One label for each group of rows. Rows without a group are never judged."""
+    """One label for each group of rows, with a ratio's parts. Rows without a group are never judged."""
     sheet = sheet.only(sheet.frame.index.isin(group.index))
-    rows = pd.DataFrame({"group": group, "id": ids.loose(sheet.frame["id"]), "is_sentinel": False})
-    sides = _value_columns(indicator)
+    rows = pd.DataFrame({"group": group, "id": ids.loose(sheet.frame["id"])})
+    sides, reader = _value_columns(indicator), ValueReader(indicator, sheet.path)
     for side, names in sides.items():
-        cells = [sheet.numbers(f"value {name}") for name in names]
-        rows["is_sentinel"] |= pd.concat(cells, axis=1).isin(CENSUS_SENTINELS).any(axis=1)
-        rows[side] = sum(without_nodata(column, indicator, sheet.path.name) for column in cells)
+        rows[side] = sum(reader.read(sheet, f"value {name}") for name in names)
+    reader.report(measured, sheet.frame["id"])
+    marked = reader.notes().groupby(group).first()
     if not indicator.stat:
         rows = rows.drop_duplicates()
         if (is_repeat := rows.duplicated(["group", "id"])).any():
@@ -155,9 +241,6 @@ def _combined(sheet: Sheet, group: pd.Series, indicator: Indicator, measured: La
                 f"{sheet.frame.at[row, 'id']} comes again with another value; "
                 "pick its rows with `where`, or set `stat` to combine them.",
             )
-    if len(marked := sheet.frame.loc[rows.index[rows["is_sentinel"]], "id"]):
-        message = f"{len(marked):,} rows of {sheet.path.name} hold a Census sentinel and count as missing."
-        measured.warn("labels_are_complete", message, list(marked))
 
     is_known = rows[list(sides)].notna().all(axis=1)
     sums = rows[list(sides)].where(is_known).groupby(rows["group"]).sum(min_count=1)
@@ -168,27 +251,56 @@ def _combined(sheet: Sheet, group: pd.Series, indicator: Indicator, measured: La
         value, note = sums["top"] / n, ""
     else:  # A sum of what is left would count the rest as zero.
         value, note = sums["top"].where(coverage == 1), "part of its sum is missing"
-    has_sentinel = rows.groupby("group")["is_sentinel"].any()
-    notes = np.select(
-        [has_sentinel & (coverage < 1), n == 0], ["a Census sentinel", "no value in the table"], note
+    notes = (
+        marked.reindex(n.index)
+        .astype("str")
+        .fillna((n == 0).map({True: "no value in the table", False: note}))
     )
-    return pd.DataFrame({"value": value, "coverage": coverage, "n_sources": n, "note": notes})
+    return sums.assign(value=value, coverage=coverage, n_sources=n, note=notes)
 
 
-def _report(measured: LabelResult, file_name: str, regions: pd.Index, side: str) -> None:
+def _check_mean(
+    links: pd.DataFrame, values: pd.Series, meaning: str, is_postal: bool, path: Path, measured: LabelResult
+) -> None:
+    """A crosswalk's default is a mean, which is wrong for a count."""
+    is_one_to_one = not any(links[side].duplicated().any() for side in ("source", "region"))
+    if is_one_to_one or _AVERAGE.search(meaning) or values.isna().all():
+        return
+    remedy = (
+        "on the indicator, set `stat` to `sum` to share out a count, or to `mean` for a rate or an average"
+    )
+    are_whole = ((values.dropna() % 1 == 0) & (values.dropna() >= 0)).all()
+    if _COUNT.search(meaning) or (are_whole and not is_postal and not _LIKELY_AVERAGE.search(meaning)):
+        raise InputError(
+            f"The values of {path.name} may be counts, which a crosswalk must not average; {remedy}."
+        )
+    measured.warn("labels_are_plausible", f"The values of {path.name} were averaged; {remedy}.")
+
+
+def _better_column(sheet: Sheet, regions: pd.Index) -> str | None:
+    """A column of the table that has more of the regions' ids than the one that was read."""
+    piece = next(scan_table(sheet.file, {" id": sheet.headers["id"]}, keep_rest=True))
+    found = {
+        name: ids.match(cells.dropna().drop_duplicates(), regions).nunique()
+        for name, cells in piece.frame.iloc[:, :40].items()
+    }
+    best = max(found, key=lambda name: found[name])
+    return str(best) if found[best] > max(found[" id"], len(regions) / 2) else None
+
+
+def _report(
+    measured: LabelResult, file_name: str, regions: pd.Index, side: str, better: str | None = None
+) -> None:
     absent, strays = measured.unmatched["regions"], measured.unmatched[side]
-    if len(absent) == len(regions):
-        theirs = f"ids like {strays[0][:40]}" if strays else "no such ids"
-        cause = (
-            f"it has {theirs} and the regions have ids like {regions[0][:40]}, so check both `id` settings"
-        )
-    elif strays and (change := _VINTAGES.get(_kind(regions) or "")):
-        cause = (
-            f"the likely cause is another vintage of boundaries ({change}), in which even matching ids may "
-            "cover other ground, so use boundaries and tables of one vintage"
-        )
-    else:
+    if not strays:
         cause = "add their rows, or check that both use the same ids and the same vintage of boundaries"
+    elif absent:
+        if better:
+            cause = f"the likely cause is the wrong column, so on the indicator, set `id` to '{better}'"
+        else:
+            cause = joins.likely_cause(strays, absent, is_partial=len(absent) <= len(regions) / 2)
+        theirs, ours = joins.examples(strays), joins.examples(absent)
+        cause += f". Left over, it has ids like {theirs} and the regions have ids like {ours}"
     if absent:
         message = f"{len(absent):,} of {len(regions):,} regions are not in {file_name}; {cause}."
         measured.warn("ids_match", message, absent)
@@ -197,3 +309,21 @@ def _report(measured: LabelResult, file_name: str, regions: pd.Index, side: str)
             f"{len(strays):,} ids of {file_name} match no region; that is fine if it covers a larger area."
         )
         measured.warn("ids_match", message, strays)
+
+
+def _report_links(
+    measured: LabelResult,
+    name: str,
+    links_name: str,
+    linked: pd.Series,
+    source: pd.Series,
+    unlinked: Sequence[str],
+) -> None:
+    if not len(unlinked):
+        return
+    message = f"These ids of {name} are not in {links_name}; if they should be, check `id`"
+    if len(absent := linked[~linked.isin(source)].unique()):
+        is_partial = len(absent) <= linked.nunique() / 2
+        cause = joins.likely_cause(list(unlinked), list(absent), is_partial).partition(", so ")[0]
+        message += f", since it has others like {joins.examples(absent)}; {cause}"
+    measured.warn("ids_match", f"{message}.", list(unlinked))

@@ -1,0 +1,136 @@
+"""Carries values from one set of areas to another, by a crosswalk's weights or by shared area."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import shapely
+from numpy.typing import NDArray
+
+from placebench.errors import InputError
+from placebench.readers.tables import read_table
+from placebench.suites.urban.datasets import ids, shapes
+from placebench.suites.urban.datasets.label_result import LabelResult
+from placebench.suites.urban.datasets.settings_models import Crosswalk
+
+ZIP_COLUMNS = ("ZIP", "zipcode", "ZCTA", "ZCTA5", "GEOID_ZCTA5_20", "postcode", "RegionName")
+_TRACT_COLUMNS = ("TRACT", "GEOID_TRACT_20", *ids.USUAL_COLUMNS)
+_ROUNDING = 0.02
+SLIVER = 0.01
+"""Two drawings of one border differ by less than this share of the area."""
+
+
+def read_links(path: Path, crosswalk: Crosswalk) -> tuple[pd.DataFrame, bool]:
+    """Each `source` and `region_id` with its `weight`, and whether the sources are postal codes."""
+    wanted = {" source": crosswalk.id or ZIP_COLUMNS, " region_id": crosswalk.region or _TRACT_COLUMNS}
+    weighted = {" weight": crosswalk.weight} if crosswalk.weight else {}
+    sheet = read_table(
+        crosswalk.file(path), wanted | weighted, keep_rest=bool(weighted), decimal=crosswalk.decimal
+    )
+    # A pair may come once for each block that it shares. Only a whole row's twin is a repeat.
+    sheet = sheet.only(sheet.frame[list(wanted)].notna().all(axis=1) & ~sheet.frame.duplicated())
+    if sheet.frame.empty:
+        raise InputError(f"{path.name} has no rows with both ids; add them below the header.")
+    weights = sheet.numbers(" weight") if weighted else pd.Series(1.0, sheet.frame.index)
+    if not (weights >= 0).all():
+        raise sheet.error((weights >= 0).idxmin(), "the weight is blank or negative; give one of 0 or more.")
+    links = pd.DataFrame({name.strip(): ids.restored(sheet.frame[name], path.name) for name in wanted})
+    is_postal = ids.fold_name(sheet.headers[" source"]).startswith(("zip", "zcta", "geoidzcta", "post"))
+    return links.assign(weight=weights), is_postal
+
+
+def shares_of(
+    links: pd.DataFrame, path: Path, is_weighted: bool, is_ratio: bool, measured: LabelResult
+) -> pd.Series | None:
+    """The part of its source that each link takes. None if the weights are parts of the regions instead."""
+    totals = links.groupby("source")["weight"].transform("sum")
+    if not is_weighted and len(split := links.loc[totals > 1, "source"].unique()):
+        cause = f"{path.name} splits ids such as {split[0]} among several regions"
+        remedy = "under `crosswalk`, set `weight` to the column of each one's share"
+        if not is_ratio:
+            raise InputError(f"{cause}; {remedy}.")
+        measured.warn("labels_are_plausible", f"{cause}, which got equal parts; {remedy}.", list(split))
+    by_source, by_region = (links.groupby(side)["weight"].sum() for side in ("source", "region_id"))
+    for whole in (1, 100) if is_weighted else ():
+        is_whole = (by_source / whole - 1).abs() <= _ROUNDING
+        if by_source.max() <= whole * (1 + _ROUNDING) and is_whole.mean() >= 0.5:
+            break
+        if ((by_region / whole - 1).abs() <= _ROUNDING).mean() >= 0.9:
+            if is_ratio:
+                return None
+            raise InputError(
+                f"The weights of {path.name} are parts of each region, so they cannot share out a count; "
+                "under `crosswalk`, set `weight` to a column of parts of the table's areas, or of sizes."
+            )
+        if by_source.max() <= whole * (1 + _ROUNDING) and (whole == 1 or is_whole.any()):
+            break
+    else:  # Sizes, such as the area or the people that each pair shares.
+        return (links["weight"] / totals).fillna(0)
+    if len(short := by_source.index[~is_whole & (by_source > 0)]) and not is_ratio:
+        message = (
+            f"The weights of these ids in {path.name} add up to less than {whole}, so the rest of their "
+            "counts goes to no region; that is fine if they lie partly outside it."
+        )
+        measured.warn("labels_are_plausible", message, list(short))
+    return links["weight"] / totals.where((totals / whole - 1).abs() <= _ROUNDING, whole)
+
+
+def overlaps(sources: pd.Series, regions: pd.Series, path: Path) -> pd.DataFrame:
+    """Each `source` and `region` that meet. `share` is the part of the one, and `weight` of the other."""
+    near = sources.iloc[np.unique(shapely.STRtree(sources.to_numpy()).query(regions.to_numpy())[1])]
+    theirs, ours = (_flattened(own.to_numpy()) for own in (near, regions))
+    region, source = shapely.STRtree(theirs).query(ours, predicate="intersects")
+    area = shapely.area(shapely.intersection(ours[region], theirs[source]))
+    links = pd.DataFrame(
+        {
+            "source": near.index[source],
+            "region": regions.index[region],
+            "share": area / shapely.area(theirs[source]),
+            "weight": area / shapely.area(ours[region]),
+        }
+    )
+    links = links[links[["share", "weight"]].max(axis=1) > 1e-6]  # They only touch.
+    if len(doubled := (covered := links.groupby("region")["weight"].sum()).index[covered > 1.1]):
+        raise InputError(
+            f"Polygons of {path.name} lie on top of each other, as at {doubled[0]}, and would count twice; "
+            "keep one level of areas with `where`."
+        )
+    return links
+
+
+def _flattened(outlines: NDArray) -> NDArray:
+    return (
+        shapely.make_valid(shapes.moved(outlines, shapes.WGS84, shapes.EQUAL_AREA))
+        if len(outlines)
+        else outlines
+    )
+
+
+def converted(links: pd.DataFrame, sources: pd.DataFrame, is_sum: bool, lost: float = 0) -> pd.DataFrame:
+    """For each region its `value`, and the `weight` of all its links and of those that are `known`.
+
+    With `share`, a ratio's `top` and `bottom` are shared out, and so is the `value` of a sum.
+    A sum is missing once links without a value have more weight than `lost`.
+    """
+    rows = sources.reindex(links["source"]).set_axis(links.index)
+    is_ratio = "bottom" in rows and "share" in links
+    is_known = rows["bottom" if is_ratio else "value"].notna()
+
+    def total(values: pd.Series) -> pd.Series:
+        return values.where(is_known).groupby(links["region"]).sum(min_count=1)
+
+    known, weight = total(links["weight"]).fillna(0), links.groupby("region")["weight"].sum()
+    if is_ratio:
+        top, bottom = (total(rows[side] * links["share"]) for side in ("top", "bottom"))
+        value, note = 100 * top / bottom.replace(0, np.nan), "its denominator is zero"
+    elif is_sum:
+        unknown = links["weight"].where(~is_known).groupby(links["region"]).sum()
+        value, note = (
+            total(rows["value"] * links["share"]).where(unknown <= lost),
+            "part of its sum is missing",
+        )
+    else:
+        value, note = total(rows["value"] * links["weight"]) / known, "its links have no weight"
+    n = is_known.groupby(links["region"]).sum()
+    notes = np.where(n > 0, note, "none of its linked ids has a value")
+    return pd.DataFrame({"value": value, "known": known, "weight": weight, "n_sources": n, "note": notes})
