@@ -14,6 +14,7 @@ from assets.trials import QUESTIONS
 from placebench.automation.listings import LISTINGS, poll
 from placebench.errors import PlacebenchError
 from placebench.evaluation.buying import add_to_plan
+from placebench.evaluation.checks import dataset_warnings
 from placebench.evaluation.steps import ITEMS, node_of
 from placebench.evaluation.summaries import WholeHome
 from placebench.evaluation.trials import open_trial, require_model, wanted_keys
@@ -51,6 +52,7 @@ def cost_estimate(
     """One row for each model and dataset, with what a run or a backfill would cost. It buys no answer."""
     with reported(context) as reporter:
         opened, plan, failures = home.open(), Plan(Spending(is_batch=config.batch)), {}
+        warnings: dict[str, None] = {}
         for model in config.models:
             require_model(opened, model)
         for key, model in product(
@@ -59,6 +61,7 @@ def cost_estimate(
             try:
                 trial = open_trial(opened, model, key)
                 require_unblocked(ensure(node_of(trial, ITEMS), reporter))
+                warnings |= {f"{name}: {own.text}": None for name, own in dataset_warnings(trial.dataset)}
                 add_to_plan(trial, plan, config.limit)
             except PlacebenchError as error:
                 failures[f"{model} on {key}"] = str(error)
@@ -73,6 +76,10 @@ def cost_estimate(
         "estimate": table(pd.DataFrame(rows, columns=["model", "dataset", "cost", "requests", "held"])),
         "note": "Reasoning tokens cannot be foreseen, and may cost many times the answer.",
     }
+    for warning in warnings:
+        context.log.warning(warning)
+    if warnings:
+        metadata["warnings"] = "\n".join(warnings)
     return dg.MaterializeResult(
         metadata=metadata | {f"failed: {name}": why for name, why in failures.items()}
     )

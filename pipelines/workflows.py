@@ -14,6 +14,7 @@ from placebench.config.home import CONFIG_NAME, Home
 from placebench.errors import ConfigError, PlacebenchError, listing
 from placebench.evaluation.answers import has_answers
 from placebench.evaluation.buying import add_to_plan
+from placebench.evaluation.checks import dataset_warnings
 from placebench.evaluation.imports import import_log
 from placebench.evaluation.steps import SCORES, TRIAL_STEPS, build_nodes, model_nodes
 from placebench.evaluation.trials import dataset_keys, model_names, open_dataset, open_trial, require_model
@@ -43,6 +44,7 @@ class Workflow:
         self.exit_code = 0
         self.failures: list[PlacebenchError] = []
         self.scored_keys: list[str] = []
+        self._warned: set[str] = set()
 
     def build(self, keys: Sequence[str], **options: Any) -> list[str]:
         """Build the datasets behind these keys, and return the keys that can be used."""
@@ -205,10 +207,13 @@ class Workflow:
 
     def _report_build(self, name: str, options: dict[str, Any]) -> None:
         dataset, snapshot = open_dataset(self.home, name), Snapshot()
+        for owner, finding in dataset_warnings(dataset):
+            if (warning := f"{owner}: {finding.text}") not in self._warned:
+                self._warned.add(warning)
+                log.warning("%s", warning)
         asking = {node.step for node in model_nodes(dataset)}
         for node in build_nodes(dataset):
             if (found := status(node, snapshot)).manifest and not found.why_stale:
-                _warn_of_findings(name, dataset.tables, node.step.name, node.step.blocking)
                 if found.manifest.unfinished and options.get("images", True):
                     log.warning("%s: %s", name, found.manifest.unfinished)
                     # A command that buys nothing has not failed by leaving a model unasked.
@@ -251,6 +256,6 @@ class Workflow:
         self.exit_code = max(self.exit_code, error.exit_code)
 
 
-def _warn_of_findings(subject: str, tables: Partition, step: str, errors: Sequence[str] = ()) -> None:
-    for finding in (own for own in read_findings(tables, step) if own.check not in errors):
-        log.warning("%s: %s%s", subject, finding.message, f" ({listing(finding.ids)})" if finding.ids else "")
+def _warn_of_findings(subject: str, tables: Partition, step: str) -> None:
+    for finding in read_findings(tables, step):
+        log.warning("%s: %s", subject, finding.text)

@@ -1,18 +1,32 @@
 """The verdict of each check that a step declares."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from placebench.evaluation.answers import sample_of
 from placebench.evaluation.registry import suite_of
 from placebench.evaluation.results import why_stale
-from placebench.evaluation.steps import ANSWERS_STEP, OTHER_WARNINGS, SCORES
-from placebench.evaluation.suite import Trial
+from placebench.evaluation.steps import ANSWERS_STEP, OTHER_WARNINGS, SCORES, build_nodes
+from placebench.evaluation.suite import Dataset, Trial
 from placebench.evaluation.tables import ANSWERS
+from placebench.evaluation.trials import open_dataset
 from placebench.evaluation.unanswered import explain_unanswered
 from placebench.graph.manifest import StepManifest, read_findings
+from placebench.graph.status import Snapshot, status
 from placebench.graph.step import Finding, Node
 from placebench.journal.messages import RECEIVED
 from placebench.journal.run_specs import read_run_spec
+
+
+def dataset_warnings(dataset: Dataset[Any]) -> Iterator[tuple[str, Finding]]:
+    """What the current steps of a dataset and of its members warn of, each with its dataset's name."""
+    for member in dict.fromkeys(dataset.settings.other_datasets()):
+        yield from dataset_warnings(open_dataset(dataset.home, member))
+    snapshot = Snapshot()
+    for node in build_nodes(dataset):
+        if (found := status(node, snapshot)).manifest and not found.why_stale:
+            findings = read_findings(dataset.tables, node.step.name)
+            yield from ((dataset.name, own) for own in findings if own.check not in node.step.blocking)
 
 
 def findings_by_check(node: Node, manifest: StepManifest) -> dict[str, list[Finding]]:

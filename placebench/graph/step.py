@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
+from placebench.errors import listing
 from placebench.storage.schema import DATASET, Table
 
 if TYPE_CHECKING:
@@ -36,6 +37,10 @@ class Finding:
     message: str
     """The cause and the remedy. The ids are listed after it."""
     ids: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        return self.message + (f" ({listing(self.ids)})" if self.ids else "")
 
 
 @dataclass

@@ -24,6 +24,9 @@ from placebench.storage.store import Store
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "TIFF", "GIF", "BMP", "AVIF")
 MAX_SIDE = 1024
 MAX_PIXELS = 300_000_000
+FEWEST_PIXELS = 32
+"""Across a picture. With fewer it shows nothing: from above, whole blocks of houses are single dots."""
+_TINY_BYTES = 8_000
 MAX_FILE_BYTES = 500_000_000
 _QUALITY = 90
 _HUGE_PIXELS = 30_000_000
@@ -105,6 +108,13 @@ def source_hash(image_id: str) -> str:
 def dimensions(jpeg: bytes) -> tuple[int, int]:
     """Width and height, from the header alone."""
     return Image.open(io.BytesIO(jpeg), formats=["JPEG"]).size
+
+
+def too_small(store: Store, image_ids: Iterable[str]) -> set[str]:
+    """The prepared pictures with a side under `FEWEST_PIXELS`. Only the smallest files need opening."""
+    sizes = store.sizes() if (image_ids := set(image_ids)) else {}
+    tiny = (name for name in image_ids if 0 < sizes.get(stored_name(name), 0) < _TINY_BYTES)
+    return {name for name in tiny if min(dimensions(load(store, name))) < FEWEST_PIXELS}
 
 
 def open_image(source: Path | bytes) -> Image.Image:

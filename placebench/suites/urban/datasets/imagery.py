@@ -7,6 +7,7 @@ import pandas as pd
 from placebench.errors import listing
 from placebench.evaluation.suite import Dataset
 from placebench.graph.step import Finding, Output
+from placebench.readers import images
 from placebench.suites.urban.datasets import pooling
 from placebench.suites.urban.datasets.image_collector import PENDING, ImageCollector
 from placebench.suites.urban.datasets.items import is_wanted, usable_labels
@@ -49,6 +50,12 @@ def build_imagery(dataset: Dataset[Any]) -> Output:
         message = f"{len(lacking):,} of {len(shapes):,} regions {_REMEDIES[str(kind)]}."
         collector.output.findings.append(Finding("regions_have_pictures", message, list(lacking)))
     collector.output.images += [row["image_id"] for row in collector.rows if row["image_id"]]
+    tiny = images.too_small(dataset.home.lake.images, collector.output.images)
+    collector.warn(
+        f"These pictures have too few source pixels to show anything (under {images.FEWEST_PIXELS} across); "
+        "before buying answers, replace them with larger copies.",
+        dict.fromkeys(row["name"] for row in collector.rows if row["image_id"] in tiny),
+    )
     collector.output.tables = {REGION_IMAGES: pd.DataFrame(collector.rows), IMAGERY_GAPS: gaps}
     return collector.output
 

@@ -119,7 +119,7 @@ def _cuts(
                 names = " with ".join(scene.path.name for scene in scenes[:3])
                 yield Cut(region, f"{names} covers under half of the region")
             else:
-                yield Cut(region, cut, max(_pixels_across(raster, shape) for _, raster in opened))
+                yield Cut(region, cut, _pixels_across(_on_top(opened, shape), shape))
 
 
 def _bands(raster: rasterio.DatasetReader, settings: Satellite, path: Path) -> list[int]:
@@ -144,6 +144,17 @@ def _stretch(scenes: Sequence[_Scene]) -> tuple[float, float]:
     sample = np.concatenate(samples)
     low, high = np.percentile(sample, [2, 98]) if len(sample) else (0, 1)
     return low, high
+
+
+def _on_top(
+    opened: Sequence[tuple[_Scene, rasterio.DatasetReader]], shape: shapely.Geometry
+) -> rasterio.DatasetReader:
+    """The raster that shows most of the region: a sharper one under it, or at its edge, does not help."""
+    left, shown = shapely.transform(shape, tiles.to_map, interleaved=False).envelope, []
+    for scene, _ in opened:
+        shown.append(left.intersection(scene.footprint).area)
+        left = left.difference(scene.footprint)
+    return opened[int(np.argmax(shown))][1]
 
 
 def _pixels_across(raster: rasterio.DatasetReader, shape: shapely.Geometry) -> float:

@@ -11,6 +11,7 @@ import pandas as pd
 from PIL import Image
 
 from placebench.readers import images
+from placebench.readers.images import FEWEST_PIXELS
 from placebench.sources.pictures import fetch_pictures
 from placebench.sources.provenance import Credit, record
 from placebench.sources.street import real_picture
@@ -23,8 +24,6 @@ from placebench.suites.urban.datasets.squares import TILE_PIXELS, Cut, Square, T
 
 TILES_A_MINUTE = 1200
 ESRI_CREDIT = "Esri, Maxar, Earthstar Geographics and the GIS User Community"
-FEWEST_PIXELS = 32
-"""Across a picture. Below this, whole blocks of houses are single dots."""
 
 
 def add_satellite(collector: ImageCollector, settings: Satellite, shapes: pd.Series) -> None:
