@@ -213,12 +213,13 @@ class Workflow:
                 log.warning("%s", warning)
         asking = {node.step for node in model_nodes(dataset)}
         for node in build_nodes(dataset):
-            if (found := status(node, snapshot)).manifest and not found.why_stale:
-                if found.manifest.unfinished and options.get("images", True):
-                    log.warning("%s: %s", name, found.manifest.unfinished)
-                    # A command that buys nothing has not failed by leaving a model unasked.
-                    if options.get("buy") or node.step not in asking:
-                        self.exit_code = max(self.exit_code, 1)
+            found = status(node, snapshot)
+            unfinished = found.manifest and not found.why_stale and found.manifest.unfinished
+            if unfinished and options.get("images", True):
+                log.warning("%s: %s", name, unfinished)
+                # A command that buys nothing has not failed by leaving a model unasked.
+                if options.get("buy") or node.step not in asking:
+                    self.exit_code = max(self.exit_code, 1)
 
     def _warn_of_trial(self, model: str, key: str) -> None:
         self.scored_keys.append(key)

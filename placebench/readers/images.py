@@ -111,10 +111,10 @@ def dimensions(jpeg: bytes) -> tuple[int, int]:
 
 
 def too_small(store: Store, image_ids: Iterable[str]) -> set[str]:
-    """The prepared pictures with a side under `FEWEST_PIXELS`. Only the smallest files need opening."""
+    """The prepared pictures whose sides are under `FEWEST_PIXELS`. Only the smallest files need opening."""
     sizes = store.sizes() if (image_ids := set(image_ids)) else {}
     tiny = (name for name in image_ids if 0 < sizes.get(stored_name(name), 0) < _TINY_BYTES)
-    return {name for name in tiny if min(dimensions(load(store, name))) < FEWEST_PIXELS}
+    return {name for name in tiny if max(dimensions(load(store, name))) < FEWEST_PIXELS}
 
 
 def open_image(source: Path | bytes) -> Image.Image:

@@ -168,6 +168,12 @@ def _with_images(rows: pd.DataFrame, dataset: Dataset[GeolocationSettings], outp
     if len(errors):
         message = f"Some images cannot be read, and are not asked about. The first: {errors.iloc[0]}"
         _warn(output, "images_are_readable", [path.name for path in paths[errors.index]], message)
+    tiny = image_ids.index[image_ids.isin(images.too_small(dataset.home.lake.images, image_ids))]
+    message = (
+        f"Some photos have too few source pixels to show anything (under {images.FEWEST_PIXELS} across); "
+        "before buying answers, replace them with larger copies."
+    )
+    _warn(output, "images_are_readable", [path.name for path in paths[tiny]], message)
     items = rows.drop(columns=["path", "listed_as"]).assign(
         file=paths.map(
             lambda path: (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()

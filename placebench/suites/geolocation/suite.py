@@ -39,7 +39,7 @@ class Geolocation(Suite[GeolocationSettings]):
         "ids_are_unique": "No two rows share an id.",
         "images_are_found": "Every row's image is there, unless the dataset has no images.",
         "images_are_listed": "Every image beside the listed ones has a row.",
-        "images_are_readable": "Every image can be decoded.",
+        "images_are_readable": "Every image can be decoded, and is large enough to show anything.",
         "tags_are_consistent": "A photo's side files can be read, and agree with its own tags.",
         "dates_are_readable": "Every date that is given names one day.",
         **analysis.CHECKS,

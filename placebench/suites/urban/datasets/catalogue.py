@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from placebench.suites.urban.datasets import downloads
+from placebench.suites.urban.datasets import crimes, downloads
 
 RegionType = Literal["tiles", "tracts", "tracts-2010", "msoas"]
 """Zoom-15 tiles, the census tracts of 2020 or 2010, or the MSOAs of 2011."""
@@ -67,33 +67,12 @@ def _latch(column: str) -> dict[str, Recipe]:
     return {"US": Recipe("tracts-2010", {"table": downloads.LATCH, "id": "geocode", "value": column})}
 
 
-def _crimes(test: str, wording: str) -> dict[str, Recipe]:
-    """Violent means homicide, rape and sexual assault, robbery, and assault of any degree."""
-    chicago = ["HOMICIDE", "CRIM SEXUAL ASSAULT", "CRIMINAL SEXUAL ASSAULT", "ROBBERY", "ASSAULT", "BATTERY"]
-    new_york = [
-        "MURDER & NON-NEGL. MANSLAUGHTER",
-        "RAPE",
-        "ROBBERY",
-        "FELONY ASSAULT",
-        "ASSAULT 3 & RELATED OFFENSES",
-    ]
-    san_francisco = ["Homicide", "Rape", "Robbery", "Assault"]
-    sources = {
-        "Chicago": (downloads.CHICAGO_CRIME, {"Year": "2019", "Primary Type": {test: chicago}}),
-        "New York": (
-            downloads.NEW_YORK_CRIME,
-            {"CMPLNT_FR_DT": {"contains": "2019"}, "OFNS_DESC": {test: new_york}},
-        ),
-        "San Francisco": (
-            downloads.SAN_FRANCISCO_CRIME,
-            {"Incident Year": "2019", "Incident Category": {test: san_francisco}},
-        ),
-    }
+def _crimes(is_violent: bool, wording: str) -> dict[str, Recipe]:
     return {
         city: Recipe(
-            "tracts", {"points": url, "stat": "count", "where": where, "wording": f"{wording} in 2019"}
+            "tracts", {**records.settings(is_violent), "wording": f"{wording} in {downloads.CRIME_YEAR}"}
         )
-        for city, (url, where) in sources.items()
+        for city, records in crimes.RECORDS.items()
     }
 
 
@@ -152,8 +131,8 @@ INDICATORS: dict[str, Entry] = {
                          _acs("B19083", 1, is_share=False)),
     "bachelor_ratio": Entry("education", "share of adults with a bachelor's degree or higher", "%",
                             _acs("B15003", 22, 23, 24, 25), is_task=True),
-    "violent_crime": Entry("crime", _VIOLENT, "incidents", _crimes("one_of", _VIOLENT), is_task=True),
-    "non_violent_crime": Entry("crime", _NON_VIOLENT, "incidents", _crimes("none_of", _NON_VIOLENT)),
+    "violent_crime": Entry("crime", _VIOLENT, "incidents", _crimes(True, _VIOLENT), is_task=True),
+    "non_violent_crime": Entry("crime", _NON_VIOLENT, "incidents", _crimes(False, _NON_VIOLENT)),
     "person_miles": Entry("transport", f"person miles travelled {_WEEKDAY}", "miles", _latch("est_pmiles")),
     "vehicle_miles": Entry("transport", f"vehicle miles travelled {_WEEKDAY}", "miles", _latch("est_vmiles")),
     "person_trips": Entry("transport", f"person trips made {_WEEKDAY}", "trips", _latch("est_ptrp")),

@@ -1,5 +1,7 @@
 """Where the catalogue's files are published. No address was tried against its live host."""
 
+from urllib.parse import quote
+
 from placebench.sources.download import Credit, Source
 
 SOURCES: dict[str, Source] = {}
@@ -15,6 +17,9 @@ def _known(file: str, url: str, credit: Credit, by_hand: str | None = None) -> s
     return url
 
 
+CRIME_YEAR = 2019
+_ALL_ROWS = 100_000_000
+"""Without a limit, Socrata sends the first 1,000 rows and no warning."""
 _PUBLIC = "US government work"
 _UNSEEN = "see the publisher's terms"
 _CENSUS = Credit(
@@ -40,8 +45,12 @@ def _healthy_cities(path: str) -> str:
     return _known(path.rpartition("/")[2], url, _HEALTHY_CITIES)
 
 
-def _portal(file: str, host: str, dataset: str, publisher: str, licence: str = _UNSEEN) -> str:
-    url = f"https://{host}/api/views/{dataset}/rows.csv?accessType=DOWNLOAD"
+def _portal(
+    file: str, host: str, dataset: str, publisher: str, licence: str = _UNSEEN, date: str = ""
+) -> str:
+    """Socrata's keyless query API. With a column of dates, only the crimes' year is fetched."""
+    year = f"{date} between '{CRIME_YEAR}-01-01T00:00:00' and '{CRIME_YEAR}-12-31T23:59:59'"
+    url = f"https://{host}/resource/{dataset}.csv?$limit={_ALL_ROWS}" + f"&$where={quote(year)}" * bool(date)
     return _known(file, url, Credit(publisher, licence, f"{publisher}, dataset {dataset}"))
 
 
@@ -55,10 +64,18 @@ CHICAGO_CRIME = _portal(
     "crime_chicago.csv", "data.cityofchicago.org", "w98m-zvie", "Chicago Police Department"
 )
 NEW_YORK_CRIME = _portal(
-    "crime_new_york.csv", "data.cityofnewyork.us", "qgea-i56i", "New York Police Department"
+    "crime_new_york.csv",
+    "data.cityofnewyork.us",
+    "qgea-i56i",
+    "New York Police Department",
+    date="cmplnt_fr_dt",
 )
 SAN_FRANCISCO_CRIME = _portal(
-    "crime_san_francisco.csv", "data.sfgov.org", "wg3w-h783", "San Francisco Police Department"
+    "crime_san_francisco.csv",
+    "data.sf.gov",
+    "wg3w-h783",
+    "San Francisco Police Department",
+    date="incident_date",
 )
 LATCH = _known(
     "latch_2017-b.csv",

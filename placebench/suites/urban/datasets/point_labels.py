@@ -30,11 +30,17 @@ Piece = tuple[Sheet, NDArray, NDArray]
 
 def measure_points(path: Path, indicator: Indicator, regions: pd.DataFrame) -> LabelResult:
     measured, rule, tally = LabelResult(), Filter(indicator.where, path.name), Counter[str]()
+    stand_ins, events = _stand_ins(path, indicator), _Events()
     tree = shapely.STRtree(regions["shape"].to_numpy())
     counts, is_reached = np.zeros(len(regions)), np.zeros(len(regions), bool)
     values, reader = [], ValueReader(indicator, path)
     for sheet, lon, lat in _pieces(path, indicator, rule):
         is_kept, is_located = rule.passes(sheet.frame).to_numpy(), np.isfinite(lon + lat)
+        is_misplaced = is_kept & np.isin(lon + 1j * lat, stand_ins)
+        is_kept = is_kept & ~is_misplaced
+        if indicator.distinct:
+            is_kept &= ~events.are_repeats(sheet.frame["distinct"], is_kept & is_located)
+        tally.update(misplaced=is_misplaced.sum())
         located = np.flatnonzero(is_located)
         point, region = shapes.locate(tree, lon[located], lat[located])
         is_reached[region] = True
@@ -68,11 +74,41 @@ def measure_points(path: Path, indicator: Indicator, regions: pd.DataFrame) -> L
             f"coordinates and {tally['located'] - tally['counted']:,} lie outside every region; "
             "they were left out.",
         )
+    if tally["misplaced"]:
+        measured.warn(
+            "labels_are_complete",
+            f"{tally['misplaced']:,} rows of {path.name} lie at the {len(stand_ins):,} stand-in places that "
+            "`unlocated` finds; they were left out.",
+        )
     cities = pd.Series(is_reached, regions.index).groupby(regions["city"]).any()
     if not indicator.value and not cities.all():
         message = f"{path.name} has no point in these cities, which count zero; check that it covers them."
         measured.warn("labels_are_plausible", message, list(cities.index[~cities]))
     return measured
+
+
+class _Events:
+    """The ids that have been counted, in this piece of the table and in earlier ones."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+
+    def are_repeats(self, ids: pd.Series, is_usable: NDArray) -> NDArray:
+        """A row with no id is an event of its own."""
+        ids = ids.where(is_usable & (ids != ""))
+        is_repeat = ids.notna() & (ids.duplicated() | ids.isin(self._seen))
+        self._seen.update(ids.dropna())
+        return is_repeat.to_numpy(bool)
+
+
+def _stand_ins(path: Path, indicator: Indicator) -> NDArray:
+    """The places of the `unlocated` rows, each as one complex number."""
+    if not indicator.unlocated:
+        return np.array([], complex)
+    rule = Filter(indicator.unlocated, path.name)
+    pieces = _pieces(path, indicator, rule)
+    places = np.concatenate([(lon + 1j * lat)[rule.passes(sheet.frame)] for sheet, lon, lat in pieces])
+    return np.unique(places[np.isfinite(places)])
 
 
 def _summarized(values: pd.Series, counts: NDArray, stat: str) -> pd.DataFrame:
@@ -88,7 +124,8 @@ def _summarized(values: pd.Series, counts: NDArray, stat: str) -> pd.DataFrame:
 
 
 def _pieces(path: Path, indicator: Indicator, rule: Filter) -> Iterator[Piece]:
-    columns = {**rule.columns, **({"value": indicator.value} if indicator.value else {})}
+    named = {"value": indicator.value, "distinct": indicator.distinct}
+    columns = rule.columns | {ours: name for ours, name in named.items() if name}
     datum = fold_name(indicator.crs).removesuffix("ll")
     crs = None if datum in datums.FROM_WGS84 else indicator.crs
     is_gis = not indicator.lat and has_shapes(indicator.file(path))

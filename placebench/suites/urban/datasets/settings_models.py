@@ -162,7 +162,7 @@ class Overlap(Boundary):
 _FOR_VALUES = {"value", "where", "decimal", "zero", "brackets", "sheet", "encoding"}
 _SETTINGS_OF = {
     "table": {*_FOR_VALUES, "id", "numerator", "denominator", "crosswalk", "overlap", "crs"},
-    "points": {*_FOR_VALUES, "lat", "lon", "crs"},
+    "points": {*_FOR_VALUES, "lat", "lon", "crs", "distinct", "unlocated"},
     "raster": {"band", "crs"},
 }
 _STATS_OF = {
@@ -210,6 +210,10 @@ class Indicator(FileSettings):
     """The points' column of latitudes or northings. Default: one with a usual name."""
     lon: str | None = None
     """The points' column of longitudes or eastings. Default: one with a usual name."""
+    distinct: str | None = None
+    """The points' column of event ids, where one event has several rows. Its first located row counts."""
+    unlocated: Where = Field(default_factory=dict)
+    """Tests for rows put at a stand-in place, such as a police station. No row at such a place counts."""
     crs: str | None = None
     """The coordinate system: a code, or for points `bd09` or `gcj02`. Default: the file's, else WGS 84."""
     band: int = Field(default=1, ge=1)
