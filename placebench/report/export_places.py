@@ -52,7 +52,12 @@ def write_places(
 
 def _caveats(rows: pd.DataFrame, results: pd.DataFrame) -> list[str | None]:
     """Those of each feature's own results. They go in a column, since few look at a file's metadata."""
-    owners = list(rows.reindex(columns=["dataset", "model"]).fillna("").itertuples(index=False, name=None))
+    owners = list(
+        rows.reindex(columns=["dataset", "model"])
+        .astype(object)
+        .fillna("")
+        .itertuples(index=False, name=None)
+    )
     found = {}
     for dataset, model in set(owners):
         if model:

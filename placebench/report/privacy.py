@@ -41,6 +41,7 @@ PRIVATE = {
     "urban_north_south": "side",
     "urban_coefficients": "attribute coefficient lowest highest",
     "urban_ablations": "method method_r2 ablation_r2",
+    "urban_view_counts": "fullest n_views",
     "elicitation_items": "criterion dimension difficulty",
     "elicitation_predictions": "outcome di_binary di_precision di_recall di_f1 aa_binary aa_precision "
     "aa_recall aa_f1 fit_f1",

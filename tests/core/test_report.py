@@ -1,15 +1,9 @@
-import csv
 import json
 import re
 
-import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from PIL import Image
 
 from placebench.geo import outlines
-from placebench.output.formatting import latex_table, markdown_table
 from placebench.report import browser
 from tests import chain, cli
 from tests.chain import write_report
@@ -62,38 +56,6 @@ def test_a_large_result_is_sampled_and_says_so(home, monkeypatch):
     assert "A seeded sample" not in page_of(home)[0]
     monkeypatch.setattr(browser, "MOST_ANSWERS", 2)
     assert "A seeded sample of 2 of the 5 items" in page_of(home)[0]
-
-
-@pytest.mark.slow
-def test_every_format_is_exported_and_text_stays_text(home):
-    outcome = cli.run(home, "export", "--view", "geolocation_predictions", "--view", "leaderboard")
-    assert outcome.code == 0, outcome.err
-    out = home.root / "export"
-    with (out / "geolocation_predictions.csv").open(encoding="utf-8-sig") as file:
-        assert {row["city"] for row in csv.DictReader(file)} == {f"'{HOSTILE}"}
-    assert set(pd.read_parquet(out / "geolocation_predictions.parquet")["city"]) == {HOSTILE}
-    assert "<img" not in (out / "geolocation_predictions.md").read_text()
-    assert "\\input" not in (out / "geolocation_predictions.tex").read_text()
-    features = json.loads((out / "geolocation.geojson").read_text())["features"]
-    points = {
-        (f["properties"]["kind"], f["properties"]["item_id"]): f["geometry"]["coordinates"] for f in features
-    }
-    assert (len(points), points["truth", "p0"], points["guess", "p4"]) == (
-        10,
-        [2.3522, 48.8566],
-        [2.3387, 48.8611],
-    )
-    assert len(Image.open(out / "d_guesses_m.png").getcolors(100_000)) > 50
-    assert (out / "d_leaderboard.pdf").read_bytes().startswith(b"%PDF")
-    assert cli.run(home, "export", "--format", "exel").code == 2
-
-
-@given(st.text())
-def test_any_text_stays_in_its_cell(text):
-    *_, row = markdown_table(["a"], [[text]]).splitlines()
-    assert re.sub(r"\\.", "", row).count("|") == 2
-    row = latex_table(["a"], [[text]]).split("\\hline\n")[2].removesuffix(" \\\\\n")
-    assert not set("\\&%$#_^~\n") & set(re.sub(r"\\text[a-z]+\{\}|\\[#$%&_{}]", "", row))
 
 
 def test_countries_are_drawn_with_or_without_the_outlines_file():

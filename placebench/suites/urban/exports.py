@@ -46,7 +46,9 @@ _FIELDS = {1: ("label", "unit"), 2: ("truth",), 3: ("prediction", "error", "fold
 
 def _headings(tasks: Sequence[str]) -> list[Heading]:
     papers = [
-        Heading(label, "r2", domain, task, meaning=task.replace("_", " "))
+        Heading(
+            label, "r2", domain, task, meaning=task.replace("_", " ").replace("gdp", "gross domestic product")
+        )
         for task, (domain, label) in _PAPERS_TASKS.items()
         if task in tasks
     ]

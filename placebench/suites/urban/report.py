@@ -8,6 +8,7 @@ from placebench.geo.outlines import to_geojson
 from placebench.output import charts
 from placebench.output.charts import mark, number
 from placebench.output.section import Column, Figure, Scope, Section
+from placebench.suites.urban.paper_figures import paper_figures
 
 _MOST_REGIONS = 1500
 _MOST_CORNERS = 24
@@ -42,6 +43,7 @@ def figures(scope: Scope) -> Iterator[Figure]:
     yield _methods(scope)
     yield _by_city(scope)
     yield from _maps(scope)
+    yield from paper_figures(scope)
 
 
 def _r2_chart(label: str, series: str | None = None) -> dict[str, object]:

@@ -16,7 +16,7 @@ from placebench.suites.urban.datasets import steps as data_steps
 from placebench.suites.urban.datasets import tables as data_tables
 from placebench.suites.urban.fingerprint import trial_settings
 from placebench.suites.urban.settings import UrbanSettings
-from placebench.suites.urban.tables import ABLATIONS, PREDICTIONS, TABLES
+from placebench.suites.urban.tables import ABLATIONS, PREDICTIONS, TABLES, VIEW_COUNTS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +36,12 @@ class Urban(Suite[UrbanSettings]):
             ABLATIONS.description,
             "placebench.suites.urban.analyses:compare_ablations",
             (ABLATIONS,),
+        ),
+        Analysis(
+            VIEW_COUNTS.name,
+            VIEW_COUNTS.description,
+            "placebench.suites.urban.view_counts:count_views",
+            (VIEW_COUNTS,),
         ),
     )
     baselines = BASELINES

@@ -147,4 +147,15 @@ ABLATIONS = Table(
     },
 )
 
+VIEW_COUNTS = Table(
+    "urban_view_counts",
+    "One of several variants that differ only in how many street views they show.",
+    {
+        "dataset": TRIAL["dataset"],
+        "fullest": ("text", "The one of them that shows the most"),
+        "n_views": ("int", "The most that it shows of a region"),
+    },
+    key=("dataset",),
+)
+
 TABLES = (PREDICTIONS, FEATURES, ATTRIBUTE_SCORES, COEFFICIENTS, FOLDS, BY_CITY, NORTH_SOUTH, ABLATIONS)
