@@ -81,9 +81,9 @@ _RETOLD = {
         WHEN starts_with(note, 'Does not apply') THEN 'The model cannot take this dataset.'
         WHEN note IS NOT NULL THEN 'Some pictures or verdicts are missing.' END""",
     ("ranks", "note"): """CASE
-        WHEN starts_with(note, 'Unranked: it is a sample') OR starts_with(note, 'Unranked: it has under half')
-            THEN note
-        WHEN note IS NOT NULL THEN 'Unranked: its replies failed the health check.' END""",
+        WHEN regexp_matches(note, '^Unranked: it (is a sample|has under half|was tuned on)') THEN note
+        WHEN contains(note, 'health_check') THEN 'Unranked: its replies failed the health check.'
+        WHEN note IS NOT NULL THEN 'Unranked.' END""",
     ("statuses", "why_stale"): "if(why_stale IS NULL, NULL, 'its data, settings or code changed since')",
     ("answers", "recorded"): "if(status = 'error', NULL, recorded)",
     ("region_images", "source"): f"if(regexp_matches(source, '[.:]|localhost'), '{WITHHELD}', source)",

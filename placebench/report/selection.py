@@ -11,7 +11,8 @@ from duckdb import DuckDBPyConnection
 
 from placebench.config.home import Home
 from placebench.config.registry import suite_module
-from placebench.evaluation.trials import dataset_keys
+from placebench.evaluation.registry import suite_of
+from placebench.evaluation.trials import dataset_keys, open_dataset
 from placebench.output.exports import Exports
 
 _RESULTS = """
@@ -34,10 +35,12 @@ class Selection:
         return list(self.datasets or dataset_keys(home))
 
     def results(self, home: Home, connection: DuckDBPyConnection) -> pd.DataFrame:
-        """Of every model, the best first, each with its `warnings`."""
+        """Of every model, the best first, each with its own `warnings` and its dataset's `caveat`."""
         rows = connection.sql(_RESULTS).df().fillna({"standing": "", "caveat": "", "uses_search": False})
         rows = rows[rows["dataset"].isin(self.keys(home))]
-        return rows.assign(warnings=[_warnings(row) for row in rows.itertuples()])
+        shared = [_dataset_caveat(home, key) for key in rows["dataset"]]
+        warnings = [_warnings(row, caveat) for row, caveat in zip(rows.itertuples(), shared, strict=True)]
+        return rows.assign(caveat=shared, warnings=warnings)
 
     def of_models(self, rows: pd.DataFrame) -> pd.DataFrame:
         return rows[rows["model"].isin(self.models)] if self.models else rows
@@ -66,7 +69,12 @@ def _distinct(texts: Iterable[str]) -> list[str]:
     return list(filter(None, dict.fromkeys(texts)))
 
 
-def _warnings(result: Any) -> list[str]:
+def _dataset_caveat(home: Home, key: str) -> str:
+    dataset = open_dataset(home, key)
+    return suite_of(dataset).caveat(dataset.settings) or ""
+
+
+def _warnings(result: Any, dataset_caveat: str) -> list[str]:
     received = f"{result.n_received:,} of {result.n_requests:,} requests"
     if not result.n_received:
         return [f"Not scored: none of its {result.n_requests:,} requests has an answer."]
@@ -85,4 +93,5 @@ def _warnings(result: Any) -> list[str]:
         "It could search the web.": result.uses_search,
         f"Asked with the {result.prompt_style} prompt.": result.prompt_style in ("short", "clues"),
     }
-    return [warning for warning, is_so in applies.items() if is_so]
+    own_caveat = result.caveat.replace(dataset_caveat, "").strip()  # Such as that it was tuned on the test.
+    return _distinct([*(warning for warning, is_so in applies.items() if is_so), own_caveat])

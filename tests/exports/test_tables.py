@@ -17,7 +17,7 @@ from placebench.output.latex import Cell, Sheet
 from placebench.report import privacy
 from placebench.report.export_rows import run_query, select_view
 from placebench.report.paper_tables import write_paper_tables
-from placebench.report.selection import Selection
+from placebench.report.selection import Selection, all_warnings
 from tests import chain
 from tests.exports.marked import HOSTILE, exported
 from tests.needs import need
@@ -115,6 +115,18 @@ def test_a_stale_result_is_marked_in_every_kind_of_file(marked, tmp_path, drawn)
     for name in ("photos_standard.tex", "geolocation.geojson", "photos_leaderboard.txt"):
         assert "Stale and unranked" in (tmp_path / name).read_text()
     assert "textbf" not in (tmp_path / "photos_standard.tex").read_text()
+
+
+@pytest.mark.slow
+def test_a_caveat_on_one_result_is_not_laid_on_the_others(marked):
+    with privacy.connect(marked, is_private=False) as connection:
+        connection.execute(
+            """CREATE OR REPLACE VIEW results AS
+            SELECT * REPLACE (caveat || if(model = 'flaky', ' Contaminated.', '') AS caveat)
+            FROM lake.results"""
+        )
+        first, shared, _ = all_warnings(Selection(["town.direct"]).results(marked, connection))
+    assert first == "flaky: Contaminated." and shared.startswith("Synthetic")
 
 
 @pytest.mark.slow
