@@ -237,7 +237,8 @@ def _wrapped(text: str, marks: str = "") -> str:
 
 def _text(text: str) -> str:
     """A long word may break anywhere, since TeX breaks a name only at its hyphens."""
-    words = re.findall(r"[^\s-]*-?\s*", " ".join(text.replace("`", "").split()))
+    text = re.sub(r"(?<!\S)'(?=\S)", "`", " ".join(text.replace("`", "").split()))  # TeX's opening quote.
+    words = re.findall(r"[^\s-]*-?\s*", text)
     escaped = (
         ("\\allowbreak{}" if _width(word) > 0.7 * _NAME_WIDTH else "").join(map(_letter, word))
         for word in words

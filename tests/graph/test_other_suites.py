@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from tests import cli
+from tests.exports.marked import exported
 from tests.needs import ROOT, need
 from tests.servers import OpenAIServer
 
@@ -27,6 +28,8 @@ def test_it_brings_its_steps_views_usage_report_and_commands(capitals, make_home
     assert cli.run(home, "capital-mistakes").out == "peru Oslo Peru\n"
     assert cli.run(home, "report").code == 0
     assert "Of which country is this the capital?" in (tmp_path / "report.html").read_text()
+    exported(home, tmp_path, "latex", is_private=True)
+    assert "m & \\textbf{100.0}" in (tmp_path / "d_standard.tex").read_text()
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,10 @@ _PAPERS_TASKS = {
     "bachelor_ratio": ("Edu.", "BR"),
 }
 _REGIONS = """
-SELECT dataset, region_id, city, country, outline AS geometry FROM regions
-WHERE list_contains($names, dataset) ORDER BY dataset, region_id
+SELECT dataset, region_id, city, country, coalesce(
+    outline, if(lat IS NULL, NULL, json_object('type', 'Point', 'coordinates', [lon, lat])::VARCHAR)
+) AS geometry
+FROM regions WHERE list_contains($names, dataset) ORDER BY dataset, region_id
 """
 # A miss is scored as the median of the answers, but that is nobody's prediction.
 _VALUES = """
