@@ -4,9 +4,7 @@ Each size is one model on one dataset, the hardest case for memory. Replies are 
 name a random town. Every command runs in a process of its own.
 """
 
-import json
 import os
-import random
 import shutil
 import statistics
 import subprocess
@@ -14,8 +12,6 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-
-import yaml
 
 SIZES = (2_000, 100_000, 1_000_000)
 # Times a command once Python has imported what it needs.
@@ -30,80 +26,6 @@ try:
 finally:
     print(time.perf_counter() - started)
 """
-_WORDS = (
-    "brick tower narrow road sign shop church palm snow river bridge tram hill market old modern red tiled"
-)
-
-
-def write_home(root: Path, count: int) -> None:
-    from benchmarks.synthetic import publish_instead
-    from placebench.config.home import Home
-    from placebench.evaluation.steps import node_of
-    from placebench.evaluation.trials import open_trial
-    from placebench.geo import gazetteer
-    from placebench.graph.ensure import ensure
-    from placebench.graph.step import Output
-    from placebench.inference.identity import ModelIdentity
-    from placebench.journal import segments
-    from placebench.journal.index import replies_store
-    from placebench.journal.messages import Reply, Request
-    from placebench.journal.records import to_record
-    from placebench.suites.geolocation.questions import questions
-    from placebench.suites.geolocation.tables import ITEMS
-
-    towns = gazetteer.all_towns(15_000).rename(columns={"name": "city", "country_code": "country"})
-    truth = towns.sample(count, replace=True, random_state=0, ignore_index=True)
-    truth[["city", "country", "lat", "lon"]].to_csv(root / "manifest.csv", index_label="id")
-    model = {"provider": "openai", "id": "synthetic", "base_url": "http://127.0.0.1:9/v1"}
-    config = {
-        "models": {"synthetic": model | {"price": {"input": 1, "output": 2}}},
-        "datasets": {"d": {"suite": "geolocation", "path": "manifest.csv", "synthetic": True}},
-    }
-    (root / "placebench.yaml").write_text(yaml.safe_dump(config))
-    home = Home.open(root)
-    trial = open_trial(home, "synthetic", "d")
-    ensure(node := node_of(trial, "items"))
-    # Scoring never opens a picture, so ids stand in for them.
-    items = trial.dataset.tables.read(ITEMS).assign(
-        file="x", image_error=None, image_id=lambda rows: rows["item_id"].str.zfill(64)
-    )
-    publish_instead(node, Output({ITEMS: items}))
-
-    identity, chance = ModelIdentity(home, home.model("synthetic")), random.Random(0)
-    writer, others = segments.Writer(replies_store(home) / identity.slug), list(towns.itertuples())
-    for start in range(0, count, 10_000):
-        some, records = items[start : start + 10_000], []
-        for item, question in zip(some.itertuples(), questions(trial, some), strict=True):
-            assert isinstance(question.request, Request)
-            text = _reply(chance, item if chance.random() < 0.4 else chance.choice(others))
-            reply = Reply(
-                "ok", text, input_tokens=chance.randint(1100, 1300), output_tokens=chance.randint(200, 400)
-            )
-            records.append(
-                to_record(identity.keyed(question.request).key, reply, model="synthetic", dataset="d")
-            )
-        writer.append(records)
-    writer.close()
-
-
-def _reply(chance: random.Random, town: object) -> str:
-    fields = ("landmark_recognition", "text_and_signage", "cultural_indicators", "spatial_context")
-    city, country, lat, lon = (getattr(town, name) for name in ("city", "country", "lat", "lon"))
-    return json.dumps(
-        {
-            "image_information": {
-                "environment": chance.choice(["indoor", "outdoor"]),
-                "scene_type": chance.choice(["street", "scenery", "building"]),
-                "setting": chance.choice(["urban", "suburban", "rural"]),
-            },
-            "reasoning": {name: " ".join(chance.choices(_WORDS.split(), k=22)) for name in fields},
-            "reverse_geocoding": {
-                "confidence": chance.randint(1, 5),
-                "address": {"street": "High Street", "city": city, "state": None, "country": country},
-                "coordinates": {"latitude": lat + chance.uniform(-0.1, 0.1), "longitude": lon},
-            },
-        }
-    )
 
 
 def measure(*arguments: object) -> tuple[float, float, str]:
@@ -135,7 +57,9 @@ def main(sizes: list[int]) -> None:
     for count in sizes:
         with tempfile.TemporaryDirectory() as folder:
             # In a process of its own, since a child's peak memory starts from its parent's.
-            measure("-c", f"from benchmarks.rescoring import *; write_home(Path({folder!r}), {count})")
+            measure(
+                "-c", f"from benchmarks.synthetic_answers import *; write_home(Path({folder!r}), {count})"
+            )
             if count <= SIZES[0]:
                 measure(
                     "-m", "placebench", "rescore", "--home", folder
@@ -144,7 +68,7 @@ def main(sizes: list[int]) -> None:
                     seconds = statistics.median(measure("-m", "placebench", *command)[0] for _ in range(7))
                     print(f"placebench {command[0]}: {seconds:.2f} s")
                 # A step that is current would be skipped.
-                shutil.rmtree(Path(folder, "data_lake/derived/v2/d/synthetic"))
+                shutil.rmtree(Path(folder, "data_lake/derived/v2/d0/m0"))
                 shutil.rmtree(Path(folder, "data_lake/derived/v2/_"))
             whole_s, gigabytes, out = measure("-c", TIMED, "rescore", "--home", folder)
             assert f" {count} " in out, "not every answer was scored"

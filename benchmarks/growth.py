@@ -1,0 +1,69 @@
+"""Commands with one result, and with 30 models on 10 datasets: `python -m benchmarks.growth [FOLDER]`.
+
+Each result has 200 synthetic answers. Scoring them all takes minutes, so a FOLDER keeps them for next time.
+Every command runs in a process of its own, and the two homes take turns.
+"""
+
+import statistics
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import yaml
+
+from benchmarks.rescoring import measure
+from benchmarks.synthetic_answers import write_home
+from placebench.config.home import CONFIG_NAME, Home
+from placebench.evaluation.steps import DIAGNOSTICS, node_of
+from placebench.evaluation.trials import open_trial
+from placebench.graph.ensure import ensure
+
+N_ITEMS = 200
+SHAPES = {"one": (1, 1), "many": (30, 10)}
+RUN = ("run", "--model", "m0", "--dataset", "d0")
+COMMANDS = {
+    "sql": ("sql", "FROM leaderboard"),
+    "run, with nothing to buy": RUN,
+    "report, unchanged": ("report",),
+}
+
+
+def score(root: Path, model: str) -> None:
+    for dataset in (home := Home.open(root)).config.datasets:
+        ensure(node_of(open_trial(home, model, dataset), DIAGNOSTICS))
+
+
+def prepare(root: Path, n_models: int, n_datasets: int) -> None:
+    if not (root / CONFIG_NAME).exists():
+        write_home(root, N_ITEMS, n_models, n_datasets)
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(partial(score, root), Home.open(root).config.models))
+
+
+def seconds(root: Path, *command: str) -> float:
+    return measure("-m", "placebench", *command, "--home", root)[0]
+
+
+def change_one_result(root: Path) -> None:
+    config = yaml.safe_load((root / CONFIG_NAME).read_text())
+    config["models"]["m0"]["price"]["input"] += 1
+    (root / CONFIG_NAME).write_text(yaml.safe_dump(config))
+
+
+def main(folder: Path) -> None:
+    one, many = (folder / name for name in SHAPES)
+    for name, shape in SHAPES.items():
+        prepare(folder / name, *shape)
+        seconds(folder / name, *RUN)
+        seconds(folder / name, "report")
+    for name, command in COMMANDS.items():
+        turns = [(seconds(one, *command), seconds(many, *command)) for _ in range(5)]
+        one_s, many_s = map(statistics.median, zip(*turns, strict=True))
+        print(f"{name}: {one_s:.2f} s with one result, {many_s:.2f} s with 300; ratio {many_s / one_s:.2f}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1] if sys.argv[1:] else scratch))
