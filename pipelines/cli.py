@@ -385,7 +385,9 @@ def export(
     selection = Selection(
         _keys(opened, dataset) if dataset else [], model or [], private or opened.config.report.private
     )
-    _workflow(opened).launcher.summarize()  # Ranks may have gone stale since the last run.
+    (workflow := _workflow(opened)).summarize()  # Ranks may have gone stale since the last run.
+    if workflow.exit_code:
+        raise typer.Exit(workflow.exit_code)
     folder = out or opened.root / ("export-private" if private else "export")
     for path in export(opened, folder, selection, format or (), view or (), query or (), intervals):
         print(path)

@@ -15,7 +15,6 @@ from assets.tuning import TUNED_MODEL
 from pipelines.jobs import BUILD, EVALUATE, PREDICT, SUMMARIZE, TRAIN
 from placebench.config.home import Home
 from placebench.evaluation.steps import ANSWERS_STEP, ITEMS, build_nodes
-from placebench.evaluation.summaries import summary_steps
 from placebench.evaluation.trials import open_dataset
 from placebench.graph.ensure import require_unblocked
 from placebench.graph.manifest import read_manifest
@@ -56,8 +55,8 @@ class Launcher:
     def train(self, key: str, **options: Any) -> None:
         self._launch(TRAIN.name, key, {TUNED_MODEL: options})
 
-    def summarize(self) -> None:
-        self._launch(SUMMARIZE.name, None, {}, [step.name for step in summary_steps()])
+    def summarize(self, steps: Sequence[str]) -> None:
+        self._launch(SUMMARIZE.name, None, {}, steps)
 
     def report(self, out: Path, is_private: bool) -> None:
         self._launch(SUMMARIZE.name, None, {"report": {"out": str(out), "private": is_private}})

@@ -4,12 +4,12 @@ import contextlib
 import logging
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, product, repeat
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pipelines.definitions import build_definitions
-from pipelines.launching import Launcher
 from placebench.automation.policy import spending_of
+from placebench.automation.runs import has_nothing_to_do
 from placebench.config.home import CONFIG_NAME, Home
 from placebench.errors import ConfigError, PlacebenchError, listing
 from placebench.evaluation.answers import has_answers
@@ -17,7 +17,9 @@ from placebench.evaluation.buying import add_to_plan
 from placebench.evaluation.checks import dataset_warnings
 from placebench.evaluation.imports import import_log
 from placebench.evaluation.steps import SCORES, TRIAL_STEPS, build_nodes, model_nodes
+from placebench.evaluation.summaries import WholeHome, stale_summaries
 from placebench.evaluation.trials import dataset_keys, model_names, open_dataset, open_trial, require_model
+from placebench.graph.ensure import is_done
 from placebench.graph.manifest import read_findings, read_manifest
 from placebench.graph.status import Snapshot, status
 from placebench.inference.askers import Plan, Unanswered
@@ -28,7 +30,9 @@ from placebench.journal.batch_store import open_batches
 from placebench.journal.run_specs import RunSpec
 from placebench.readers.files import AnyFile
 from placebench.storage.lake import Partition
-from resources.instance import open_instance
+
+if TYPE_CHECKING:
+    from pipelines.launching import Launcher
 
 log = logging.getLogger("placebench")
 
@@ -40,11 +44,19 @@ class Workflow:
 
     def __init__(self, home: Home) -> None:
         self.home = home
-        self.launcher = Launcher(home, build_definitions(home.root), open_instance(home))
         self.exit_code = 0
         self.failures: list[PlacebenchError] = []
         self.scored_keys: list[str] = []
         self._warned: set[str] = set()
+
+    @cached_property
+    def launcher(self) -> "Launcher":
+        """Dagster takes seconds to start, so a command with nothing to do makes no run."""
+        from pipelines.definitions import build_definitions
+        from pipelines.launching import Launcher
+        from resources.instance import open_instance
+
+        return Launcher(self.home, build_definitions(self.home.root), open_instance(self.home))
 
     def build(self, keys: Sequence[str], **options: Any) -> list[str]:
         """Build the datasets behind these keys, and return the keys that can be used."""
@@ -53,7 +65,8 @@ class Workflow:
             first, *variants = (key for key in keys if key.partition(".")[0] == name)
             with self._going_on(name):
                 try:
-                    self.launcher.build(first, **options)
+                    if options.get("force") or not is_done(build_nodes(open_dataset(self.home, name))[-1]):
+                        self.launcher.build(first, **options)
                 finally:
                     self._report_build(name, options)
                 built += [first, *variants]
@@ -83,7 +96,8 @@ class Workflow:
 
     def summarize(self) -> None:
         with self._going_on("summaries"):
-            self.launcher.summarize()
+            if stale := stale_summaries(WholeHome(self.home)):
+                self.launcher.summarize(stale)
 
     def plan(
         self,
@@ -161,7 +175,8 @@ class Workflow:
         for position, key in enumerate(keys):
             with self._going_on(f"{model} on {key}"):
                 try:
-                    is_waiting = self.launcher.evaluate(model, key, **options)
+                    is_idle = has_nothing_to_do(open_trial(self.home, model, key), options.get("limit"))
+                    is_waiting = not is_idle and self.launcher.evaluate(model, key, **options)
                 except Unanswered as error:
                     # A ceiling may only be held by the open batch, and have room again once that ends.
                     is_waiting = error.is_waiting and options.get("batch", False) and not error.is_fatal

@@ -13,6 +13,10 @@ SELECT
     max(answered_at) AS last_answered_at,
     count(*) FILTER (NOT is_reply) AS n_failed_tries,
     CASE WHEN count(most_usd) = count(*) THEN sum(most_usd) END AS max_cost_usd
-FROM (SELECT *, status <> 'error' AS is_reply, coalesce(cost_usd, worst_usd) AS most_usd FROM lake.purchases)
+FROM (
+    SELECT DISTINCT ON (request_key, status, answered_at) -- The journal may hold a record twice.
+        *, status <> 'error' AS is_reply, coalesce(cost_usd, worst_usd) AS most_usd
+    FROM lake.purchases
+)
 GROUP BY model, dataset
 ORDER BY model, dataset

@@ -8,9 +8,10 @@ from placebench.automation.policy import describe_ceilings, spending_of
 from placebench.errors import PlacebenchError
 from placebench.evaluation import buying
 from placebench.evaluation.health import health_problem, why_unranked
-from placebench.evaluation.steps import ANSWERS_STEP, ITEMS, node_of
+from placebench.evaluation.settled import is_settled, journal_state, note_if_settled
+from placebench.evaluation.steps import ANSWERS_STEP, DIAGNOSTICS, ITEMS, node_of
 from placebench.evaluation.suite import Trial
-from placebench.graph.ensure import OnBuilt, ensure, require_unblocked
+from placebench.graph.ensure import OnBuilt, ensure, is_done, require_unblocked
 from placebench.graph.status import fingerprint
 from placebench.inference.askers import InferenceOutcome
 from placebench.inference.shards import ShardRunner
@@ -27,10 +28,20 @@ def carry_out(
 ) -> InferenceOutcome:
     """Buy if there is a spec, then read `answers` from the journal, whose growth no manifest shows."""
     outcome = _buy(trial, spec, runner, on_built) if spec else InferenceOutcome()
-    ensure(node_of(trial, ANSWERS_STEP), on_built, force=True)
+    if not (spec and is_settled(trial)):
+        read_from = journal_state(trial)
+        note_if_settled(trial, ensure(node_of(trial, ANSWERS_STEP), on_built, force=True), read_from)
     if spec and not outcome.stopped and (why := why_unranked(trial, health_problem(trial))):
         return replace(outcome, stopped=why, is_unhealthy=True)
     return outcome
+
+
+def has_nothing_to_do(trial: Trial[Any], limit: int | None) -> bool:
+    """Whether a run would change neither the result nor what automation may go on with."""
+    last = read_run_spec(trial.home, trial.model_name, trial.key)
+    if not (last and last.has_ended and last.limit == limit) or last.failure or last.is_waiting:
+        return False
+    return is_settled(trial) and is_done(node_of(trial, DIAGNOSTICS))
 
 
 def _buy(
@@ -59,7 +70,7 @@ def _buy(
         require_unblocked(ensure(items, on_built))
         outcome = buying.screen(trial, spending, on_built)
         spec = save(fingerprint=fingerprint(answers))
-        if not outcome.stopped:
+        if not outcome.stopped and not is_settled(trial):
             outcome = buying.buy(trial, spending, spec.limit, runner)
     except PlacebenchError as error:
         save(has_ended=True, failure=str(error))

@@ -67,6 +67,7 @@ class Settings(BaseModel):
         use_attribute_docstrings=True,
         coerce_numbers_to_str=True,
         allow_inf_nan=False,
+        defer_build=True,  # A command builds only the validators that its config needs.
     )
 
     @model_validator(mode="before")

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import Any
@@ -35,8 +35,9 @@ def record(trial: Trial[Any], result: pd.DataFrame, metrics: pd.DataFrame) -> No
     _add(trial, result, metrics, datetime.now(UTC), version("placebench"))
 
 
-def collect(home: Home) -> Output:
-    return Output({HISTORY: pd.DataFrame(_rows(home))})
+def collect(home: Home, datasets: Collection[str]) -> Output:
+    """Of the datasets with these bare names."""
+    return Output({HISTORY: pd.DataFrame(_rows(home, datasets))})
 
 
 def _keep_published(trial: Trial[Any]) -> None:
@@ -70,9 +71,9 @@ def _plain(rows: pd.DataFrame) -> list[dict[str, Any]]:
     return orjson.loads(rows.to_json(orient="records", date_format="iso", double_precision=12))
 
 
-def _rows(home: Home) -> Iterator[dict[str, Any]]:
+def _rows(home: Home, datasets: Collection[str]) -> Iterator[dict[str, Any]]:
     kept = history_of(home)
-    for name in _entries(kept):
+    for name in (own for own in _entries(kept) if own.partition("/")[0].partition(".")[0] in datasets):
         try:
             key, model, _ = name.split("/")
             yield from [own | {"dataset": key, "model": model} for own in _by_task(kept.read(name))]

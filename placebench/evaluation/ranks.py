@@ -21,8 +21,8 @@ LEAST_SHARE_OF_ITEMS = 0.5
 def rank(home: Home, statuses: Mapping[Pair, ResultStatus]) -> Output:
     """Only current results take part."""
     comparisons, ranks = [], []
-    results = home.lake.read(RESULTS)
-    for key, entrants in results[results["n_received"] > 0].groupby("dataset"):
+    for key in sorted({key for _, key in statuses}):
+        entrants = home.lake.read(RESULTS, dataset=key).query("n_received > 0")
         current = {m: statuses[m, key] for m in entrants["model"] if _is_current(statuses, m, key)}
         if not current:
             continue

@@ -4,13 +4,17 @@ From the step's functions it follows every top-level name that they mention, thr
 importing anything. Comments, docstrings, layout and signatures' annotations do not count.
 """
 
+import contextlib
 import importlib.util
 from collections.abc import Callable, Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+import platformdirs
+
 from placebench.graph.definitions import ALWAYS, Definition, definitions_in
-from placebench.storage.files import files_below, module_file
+from placebench.storage.files import atomic, files_below, module_file
 from placebench.storage.hashing import digest, hash_file
 
 # These store, fetch and report. What of them shapes a table, a step names itself.
@@ -34,8 +38,34 @@ def reference_to(code: str | Callable[..., Any]) -> str:
 @cache
 def code_hash(references: tuple[str, ...]) -> str:
     """Code is followed within Placebench and the references' own packages, and not into libraries."""
+    packages = {"placebench", *(reference.partition(":")[0].partition(".")[0] for reference in references)}
+    # Following it takes a quarter of a second, so the result is kept until any file of theirs is touched.
+    name = digest([references, [_state_of(package) for package in sorted(packages)]])
+    kept = platformdirs.user_cache_path("placebench") / "code" / name
+    with contextlib.suppress(OSError, ValueError):
+        if len(known := kept.read_text()) == len(name):
+            return known
+    found = _follow(references, packages)
+    with contextlib.suppress(OSError), atomic(kept) as partial:
+        partial.write_text(found)
+    return found
+
+
+@cache
+def _state_of(package: str) -> str:
+    spec = importlib.util.find_spec(package)
+    folders = spec and spec.submodule_search_locations
+    files = [own for folder in folders or () for own in files_below(Path(folder))]
+    states = []
+    for file in files or ([Path(spec.origin)] if spec and spec.origin else []):
+        with contextlib.suppress(OSError):
+            stat = file.stat()
+            states.append([str(file), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns])
+    return digest(states)
+
+
+def _follow(references: tuple[str, ...], packages: set[str]) -> str:
     roots = [tuple(reference.split(":")) for reference in references]
-    packages = {"placebench", *(module.partition(".")[0] for module, _ in roots)}
     # A lambda or an inner function has no name of its own, so its whole module counts.
     pending = [(module, name if name in _definitions(module) else "*") for module, name in roots]
     found: dict[str, list[str]] = {}
@@ -53,7 +83,7 @@ def code_hash(references: tuple[str, ...]) -> str:
 
 def forget_code() -> None:
     """For a process that outlives edits, and runs no step itself."""
-    for remembered in (code_hash, _definitions, _file_of, _resolve):
+    for remembered in (code_hash, _state_of, _definitions, _file_of, _resolve):
         remembered.cache_clear()
 
 

@@ -56,17 +56,37 @@ def ensure(
     return visit(node, True)
 
 
+def is_done(node: Node, snapshot: Snapshot | None = None) -> bool:
+    """Whether `ensure` would have nothing to build, retry or refuse, here or above."""
+    snapshot, pending, seen = snapshot or Snapshot(), [node], set()
+    while pending:
+        if (own := pending.pop()).key not in seen:
+            seen.add(own.key)
+            found = status(own, snapshot)
+            manifest = found.manifest
+            if found.why_stale or not manifest or manifest.unfinished or manifest.blocked:
+                return False
+            if _lost_images(own, manifest):
+                return False
+            pending += own.upstream()
+    return True
+
+
 def require_unblocked(manifest: StepManifest) -> StepManifest:
     if manifest.blocked:
         raise InputError(manifest.blocked)
     return manifest
 
 
-def _has_its_images(node: Node, manifest: StepManifest) -> bool:
+def _lost_images(node: Node, manifest: StepManifest) -> list[str]:
     """A lost image makes no table wrong, so `status` does not look for it."""
-    images, store = manifest.inputs(node.target.tables).images, node.target.home.lake.images
-    sizes = store.sizes() if images else {}
-    lost = [name for name, size in images.items() if sizes.get(name) != size]
+    images = manifest.inputs(node.target.tables).images
+    sizes = node.target.home.lake.images.sizes_of(images)
+    return [name for name, size in images.items() if sizes.get(name) != size]
+
+
+def _has_its_images(node: Node, manifest: StepManifest) -> bool:
+    lost, store = _lost_images(node, manifest), node.target.home.lake.images
     for name in lost:
         store.delete(name)
     if lost:
@@ -118,8 +138,7 @@ def _inputs(node: Node, output: Output, started_ns: int) -> dict[str, StoredFile
     if output.images:
         from placebench.readers.images import stored_name
 
-        sizes = home.lake.images.sizes()
-        inputs.images.update({name: sizes[name] for name in map(stored_name, output.images) if name in sizes})
+        inputs.images.update(home.lake.images.sizes_of(list(map(stored_name, output.images))))
     if inputs == Inputs():
         return {}
     return {INPUTS: node.target.tables.attach(node.step.name, "inputs", orjson.dumps(inputs))}

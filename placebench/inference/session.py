@@ -6,6 +6,7 @@ import math
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from placebench.config.home import Home
@@ -197,8 +198,9 @@ class InferenceSession:
     async def _claimed(
         self, keyed_requests: list[KeyedRequest], elsewhere: list[KeyedRequest]
     ) -> AsyncIterator[KeyedRequest]:
-        for start in range(0, len(keyed_requests), _CLAIMED_AT_ONCE):
-            some = {keyed.key: keyed for keyed in keyed_requests[start : start + _CLAIMED_AT_ONCE]}
+        rest = iter(keyed_requests)
+        # Each claim lists the journal's segments. Claiming more as they multiply keeps that work linear.
+        while some := {own.key: own for own in islice(rest, max(_CLAIMED_AT_ONCE, self.index.n_segments))}:
             won, lacking = await self._io(lambda keys=list(some): self._claim(keys))  # type: ignore[misc]
             elsewhere += [keyed for key, keyed in some.items() if key not in won]
             self.advance(len(won) - len(lacking))

@@ -16,7 +16,7 @@ ANSWERED: Columns = {
 
 PURCHASES = Table(
     "purchases",
-    "One paid reply in the journal, whether or not a result still uses it.",
+    "One paid reply in the journal, used or not. A copied segment or a repeated write gives it twice.",
     {
         "model": ("text", "The model that was asked, by its name at the time; a judge stands under its own"),
         "dataset": ("text", "The dataset that first needed it, with its variant if any"),
@@ -29,6 +29,7 @@ PURCHASES = Table(
         "is_batch": ("bool", "Whether it came through a batch API"),
         **USAGE,
         **ANSWERED,
+        "segment": ("text", "A hash of the journal's file and the prices that the row comes from"),
     },
     is_view=False,
 )

@@ -31,6 +31,7 @@ class ResponseIndex:
         """`lists` names the replies that are set aside."""
         self.store, self.lists, self._takes_suspects = store, lists, takes_suspects
         self._lock = threading.Lock()
+        self.n_segments = 0
         self._list_names: list[str] = []
         self._chosen_keys: set[str] = set()
         self._set_aside: dict[ReplyId, SetAside] = {}
@@ -40,6 +41,7 @@ class ResponseIndex:
         """Take in what any process has written since last time."""
         with self._lock:
             segments, names = self._reader.segments(), list(self.lists.sizes())
+            self.n_segments = len(segments)
             if self._reader.has_lost_data(segments) or names != self._list_names:
                 self._set_aside, self._list_names = read_set_aside(self.lists, names), names
                 self._chosen_keys = {key for (key, _), why in self._set_aside.items() if not why.is_suspect}

@@ -19,6 +19,7 @@ from fsspec import AbstractFileSystem
 
 from placebench.storage.lake import Lake
 from placebench.storage.manifests import Published, StepKey
+from placebench.storage.merged_files import files_of
 from placebench.storage.schema import Kind, Table
 
 log = logging.getLogger(__name__)
@@ -77,11 +78,12 @@ class PublishedFiles(AbstractFileSystem):
             if table in self._computed:
                 computed[table] = computed.get(table) or orjson.dumps(self._computed[table](snapshot))
                 return [f"{_SCHEME}://computed/{transaction}/{table}"]
-        whole = (own for own in snapshot.values() if not own.damaged and table in own.files)
         derived = self._lake.derived
         # DuckDB reads a disk by itself. Its own S3 reader is an extension that needs a download.
         root = derived.root if derived.folder else f"{_SCHEME}://stored"
-        return [f"{root}/{own.files[table].name}" for own in whole] or [f"{_SCHEME}://empty"]
+        return [f"{root}/{name}" for name in files_of(derived, snapshot.values(), table)] or [
+            f"{_SCHEME}://empty"
+        ]
 
     def unstrip_protocol(self, name: str) -> str:
         return name

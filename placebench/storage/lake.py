@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 import uuid
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from placebench.storage.hashing import hash_stream
 from placebench.storage.manifests import (
     FIRST_FORMAT,
     FORMAT,
+    KEPT_FOR_READERS_S,
     Published,
     StepKey,
     StoredFile,
@@ -23,6 +24,7 @@ from placebench.storage.manifests import (
     list_files,
     read_published,
 )
+from placebench.storage.merged_files import files_of
 from placebench.storage.parquet import Rows, to_frame, write_rows
 from placebench.storage.schema import Table
 from placebench.storage.store import Store
@@ -32,9 +34,6 @@ if TYPE_CHECKING:
 
 NONE = "_"
 """The folder name for "no dataset" and "no model"; no real name starts with an underscore."""
-
-KEPT_FOR_READERS_S = 600
-"""A replaced file stays at least this long, since a query may still be reading it."""
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,8 @@ class Lake:
         self, table: Table, columns: Sequence[str] | None = None, dataset: str | None = None
     ) -> pd.DataFrame:
         """A table's rows from every partition, or from those of one dataset. Damaged steps are left out."""
-        whole = (own for own in self.published(dataset or "").values() if not own.damaged)
-        return _read(self.derived, _names(whole, table), table, columns)
+        names = files_of(self.derived, self.published(dataset or "").values(), table.name)
+        return _read(self.derived, names, table, columns)
 
 
 @dataclass(frozen=True)
@@ -153,11 +152,7 @@ class Partition:
         wanted = [own for name, own in self.published().items() if step in ("", name)]
         if damaged := next((own.damaged for own in wanted if own.damaged and table.name in own.files), None):
             raise InputError(f"{self.derived.path(damaged)} is damaged; `placebench rescore` rebuilds it.")
-        return _names(wanted, table)
-
-
-def _names(published: Iterable[Published], table: Table) -> list[str]:
-    return [own.files[table.name].name for own in published if table.name in own.files]
+        return [own.files[table.name].name for own in wanted if table.name in own.files]
 
 
 def _read(derived: Store, names: Sequence[str], table: Table, columns: Sequence[str] | None) -> pd.DataFrame:

@@ -19,6 +19,9 @@ from placebench.storage.store import Store
 
 FORMAT, FIRST_FORMAT = "v2", "v1"
 
+KEPT_FOR_READERS_S = 600
+"""A replaced file stays at least this long, since a query may still be reading it."""
+
 StepKey = tuple[str, str, str]
 """Dataset, model and step."""
 

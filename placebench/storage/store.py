@@ -2,8 +2,9 @@
 
 import contextlib
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -23,7 +24,7 @@ class Store:
     def local(cls, folder: Path) -> "Store":
         return cls(fs.LocalFileSystem(), folder.absolute().as_posix())
 
-    @property
+    @cached_property
     def folder(self) -> Path | None:
         """The root, when it is on this machine's disk."""
         return Path(self.root) if isinstance(self.filesystem, fs.LocalFileSystem) else None
@@ -51,6 +52,14 @@ class Store:
 
     def sizes(self) -> dict[str, int]:
         return {name: info.size for name, info in self.listing().items()}
+
+    def sizes_of(self, names: Collection[str]) -> dict[str, int]:
+        """Of those that exist. A disk is asked for each, and an object store for its whole listing."""
+        if names and not self.folder:
+            sizes = self.sizes()
+            return {name: sizes[name] for name in names if name in sizes}
+        found = self.filesystem.get_file_info(list(map(self.path, names)))
+        return {name: info.size for name, info in zip(names, found, strict=True) if info.is_file}
 
     def open(self, name: str) -> pa.NativeFile:
         return self.filesystem.open_input_file(self.path(name))
