@@ -9,7 +9,7 @@ from itertools import chain, product, repeat
 from typing import TYPE_CHECKING, Any
 
 from placebench.automation.policy import spending_of
-from placebench.automation.runs import has_nothing_to_do
+from placebench.automation.runs import has_nothing_to_do, is_scored
 from placebench.config.home import CONFIG_NAME, Home
 from placebench.errors import ConfigError, PlacebenchError, listing
 from placebench.evaluation.answers import has_answers
@@ -122,7 +122,8 @@ class Workflow:
                 with self._going_on(f"{model} on {key}"):
                     trial = open_trial(self.home, model, key)
                     if SCORES in trial.tables.published() or has_answers(trial):
-                        self.launcher.evaluate(model, key, buy=False)
+                        if not is_scored(trial):
+                            self.launcher.evaluate(model, key, buy=False)
                         self._report_trial(model, key)
         self.summarize()
 

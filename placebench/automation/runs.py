@@ -28,7 +28,7 @@ def carry_out(
 ) -> InferenceOutcome:
     """Buy if there is a spec, then read `answers` from the journal, whose growth no manifest shows."""
     outcome = _buy(trial, spec, runner, on_built) if spec else InferenceOutcome()
-    if not (spec and is_settled(trial)):
+    if not is_settled(trial):
         read_from = journal_state(trial)
         note_if_settled(trial, ensure(node_of(trial, ANSWERS_STEP), on_built, force=True), read_from)
     if spec and not outcome.stopped and (why := why_unranked(trial, health_problem(trial))):
@@ -41,6 +41,11 @@ def has_nothing_to_do(trial: Trial[Any], limit: int | None) -> bool:
     last = read_run_spec(trial.home, trial.model_name, trial.key)
     if not (last and last.has_ended and last.limit == limit) or last.failure or last.is_waiting:
         return False
+    return is_scored(trial)
+
+
+def is_scored(trial: Trial[Any]) -> bool:
+    """Whether scoring it again would change nothing."""
     return is_settled(trial) and is_done(node_of(trial, DIAGNOSTICS))
 
 

@@ -5,13 +5,15 @@ So a sample or an interrupted run adds to a result, and never replaces what was 
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from placebench.evaluation.experiments.asking import RUN_STRIDE, ask_about, runs_of, why_not_varied
 from placebench.evaluation.imports import imported_answers
+from placebench.evaluation.parallel import in_processes
 from placebench.evaluation.registry import suite_of
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ANSWERS
@@ -20,6 +22,7 @@ from placebench.graph.step import Output
 from placebench.inference.askers import JournalAsker
 from placebench.journal.messages import Question, Reply, Request
 from placebench.storage.hashing import draw
+from placebench.storage.parquet import typed
 
 SLICE_ITEMS = 20_000
 _REPLY_COLUMNS = [name for name in ANSWERS.columns if name in Reply.__dataclass_fields__]
@@ -40,18 +43,26 @@ def has_answers(trial: Trial[Any]) -> bool:
     """Whether there is anything to score without buying."""
     if why_not(trial):
         return False
-    rows = _Recorder(trial).frames(slice_items=2000)
-    return trial.source != "live" or any((frame["status"] != "unasked").any() for frame in rows)
+    stages = (stage for own in map(_Recorder(trial).record, slices(trial, size=2000)) for stage in own)
+    return trial.source != "live" or any((stage.rows["status"] != "unasked").any() for stage in stages)
 
 
 def collect(trial: Trial[Any]) -> Output:
     output = Output(facts={"why_not": why_not(trial)})
 
     def from_journal() -> Iterator[pd.DataFrame]:
-        recorder = _Recorder(trial)
-        yield from recorder.frames()
-        output.facts["prompt_hash"] = recorder.prompt_hash
-        output.facts["picture_stages"] = sorted(recorder.picture_stages)
+        wordings: set[bytes] = set()
+        picture_stages = set()
+        # A baseline may run a network, and an object store's client cannot be forked.
+        each = in_processes if trial.source == "live" and trial.home.lake.store.folder else map
+        for stage in chain.from_iterable(each(_Recorder(trial).record, slices(trial))):
+            wordings |= stage.wordings
+            picture_stages |= {stage.name} if stage.has_pictures else set()
+            yield stage.rows
+        output.facts["prompt_hash"] = (
+            hashlib.sha256(b"".join(sorted(wordings))).hexdigest() if wordings else None
+        )
+        output.facts["picture_stages"] = sorted(picture_stages)
 
     if not output.facts["why_not"]:
         output.tables[ANSWERS] = imported_answers(trial) if trial.model is None else from_journal()
@@ -79,43 +90,41 @@ def slices(
                 yield rows.reset_index(drop=True), run
 
 
+class _Stage(NamedTuple):
+    name: str
+    rows: pd.DataFrame
+    wordings: set[bytes]
+    """A hash of each prompt that the model on trial was given."""
+    has_pictures: bool
+
+
 class _Recorder(JournalAsker):
     """Turns a suite's questions, and the journal's replies to them, into rows."""
 
     def __init__(self, trial: Trial[Any]) -> None:
         super().__init__(trial.home, trial.key, trial.model_name)
         self._trial, self._run = trial, 0
-        self._stages: list[pd.DataFrame] = []
-        self._wordings: set[bytes] = set()
-        self.picture_stages: set[str] = set()
+        self._stages: list[_Stage] = []
 
-    @property
-    def prompt_hash(self) -> str | None:
-        return hashlib.sha256(b"".join(sorted(self._wordings))).hexdigest() if self._wordings else None
-
-    def frames(self, slice_items: int = SLICE_ITEMS) -> Iterator[pd.DataFrame]:
-        for items, run in slices(self._trial, size=slice_items):
-            self._run = run
-            ask_about(self._trial, items, run, self, sends=False)
-            yield from self._stages
-            self._stages.clear()
+    def record(self, piece: tuple[pd.DataFrame, int]) -> list[_Stage]:
+        (items, self._run), self._stages = piece, []
+        ask_about(self._trial, items, self._run, self, sends=False)
+        return self._stages
 
     def observe(self, stage: str, model: str, questions: Sequence[Question], replies: list[Reply]) -> None:
         requests = [q.request if isinstance(q.request, Request) else None for q in questions]
-        if any(request and request.images for request in requests):
-            self.picture_stages.add(stage)
-        if model == self.model:
-            wordings = {(request.system, request.prompt) for request in requests if request}
-            self._wordings.update(hashlib.sha256(ascii(wording).encode()).digest() for wording in wordings)
+        wordings = {(own.system, own.prompt) for own in requests if own} if model == self.model else ()
         rows = pd.DataFrame(map(attrgetter(*_REPLY_COLUMNS), replies), columns=_REPLY_COLUMNS, dtype=object)
+        rows = rows.assign(
+            item_id=[question.item_id for question in questions],
+            task=[question.task for question in questions],
+            part=[question.part for question in questions],
+            repeat=[sum(divmod(own.repeat, RUN_STRIDE)) if own else self._run for own in requests],
+            run=self._run,
+            stage=stage,
+            answered_by=model,
+        )
+        hashes = {hashlib.sha256(ascii(wording).encode()).digest() for wording in wordings}
         self._stages.append(
-            rows.assign(
-                item_id=[question.item_id for question in questions],
-                task=[question.task for question in questions],
-                part=[question.part for question in questions],
-                repeat=[sum(divmod(own.repeat, RUN_STRIDE)) if own else self._run for own in requests],
-                run=self._run,
-                stage=stage,
-                answered_by=model,
-            )
+            _Stage(stage, typed(rows, ANSWERS), hashes, any(own and own.images for own in requests))
         )

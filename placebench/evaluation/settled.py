@@ -5,6 +5,7 @@ cannot change the table. The note of that is in `state/`: without it, a run only
 """
 
 import contextlib
+import importlib.metadata
 from pathlib import Path
 from typing import Any
 
@@ -27,14 +28,15 @@ JournalState = dict[str, list[str]]
 
 
 def journal_state(trial: Trial[Any], up_to: JournalState | None = None) -> JournalState:
-    home, state = trial.home, {}
+    # A later price list may know what a reply cost.
+    home, state, prices = trial.home, {}, importlib.metadata.version("genai-prices")
     names = [trial.model_name] * (trial.source == "live") + trial.dataset.settings.other_models()
     for slug in (ModelIdentity(home, home.model(name)).slug for name in names):
         segments, lists = (replies_store(home) / slug).listing(), (set_aside_store(home) / slug).sizes()
         # A newer reply takes the place of one that is set aside.
         last = up_to[slug][0] if up_to and slug in up_to and not lists else max(segments, default="")
         files = [[name, info.size, info.mtime_ns] for name, info in segments.items() if name <= last]
-        state[slug] = [last, digest([files, lists])]
+        state[slug] = [last, digest([files, lists, prices])]
     return state
 
 

@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import orjson
+
 from placebench.journal.messages import Request
 from placebench.storage.hashing import canonical_json, digest
 
@@ -19,7 +21,7 @@ class KeyEncoder:
 
     def __init__(self, identity: Mapping[str, str]) -> None:
         self._identity = identity
-        self._last: tuple[object, Sequence[str]] = (None, ())
+        self._last: tuple[object, Sequence[bytes]] = (None, ())
 
     def key(
         self,
@@ -44,10 +46,12 @@ class KeyEncoder:
                 "images": None,
                 "repeat": int(request.repeat),
             }
-            around = canonical_json(content).split('"images":null', 1)
+            around = canonical_json(content).encode().split(b'"images":null', 1)
             self._last = wording, around
         before, after = around
-        return hashlib.sha256(f'{before}"images":{canonical_json(images)}{after}'.encode()).hexdigest()
+        # For ASCII, orjson writes the same text, and several times faster.
+        ids = orjson.dumps(images) if "".join(images).isascii() else canonical_json(images).encode()
+        return hashlib.sha256(b'%b"images":%b%b' % (before, ids, after)).hexdigest()
 
 
 def _canonical(value: Any) -> Any:

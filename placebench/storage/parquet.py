@@ -42,6 +42,11 @@ def to_frame(pieces: Iterable[pa.Table], table: Table, columns: Sequence[str] | 
     return rows.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}.get)
 
 
+def typed(frame: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """With the table's own types, in which rows take little memory and pass quickly between processes."""
+    return to_frame([_to_arrow(frame, table, {})], table, list(frame.columns))
+
+
 def _to_arrow(frame: pd.DataFrame, table: Table, defaults: Mapping[str, str]) -> pa.Table:
     if unknown := set(frame.columns) - set(table.columns):
         raise ValueError(f"{table.name} does not declare {sorted(unknown)}")

@@ -8,7 +8,6 @@ from typing import Any
 import orjson
 
 from placebench.geo import gazetteer
-from placebench.readers.replies import well_formed_json
 from placebench.suites.geolocation.addresses import Names
 from placebench.suites.geolocation.parsing import CLUES, SCENE_FIELDS
 
@@ -17,9 +16,9 @@ COLUMNS = ["is_identified", "lat", "lon", *Names._fields, "confidence", *SCENE_F
 _DENIAL = re.compile(r"\b(?:no|none)\b")
 
 
-def read_answer(text: str | None, recorded: str | None) -> tuple[Any, ...]:
-    """`COLUMNS`, from a log's own parse where it has one, else from well-formed JSON."""
-    answer = orjson.loads(recorded).get("location_info") if recorded else well_formed_json(text or "")
+def read_answer(value: Any, recorded: str | None) -> tuple[Any, ...]:
+    """`COLUMNS`, from a log's own parse where it has one, else from the reply's `well_formed_json`."""
+    answer = orjson.loads(recorded).get("location_info") if recorded else value
     scene, reasoning = (
         _block(answer, "image_information"),
         _block(answer, "reasoning") or _block(answer, CLUES),

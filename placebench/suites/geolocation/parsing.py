@@ -1,6 +1,7 @@
 """Reads a reply tolerantly: as JSON, whole or damaged, then as labelled lines, then as prose."""
 
 import re
+from typing import Any
 
 from placebench.geo import gazetteer
 from placebench.geo.geometry import haversine_km
@@ -12,7 +13,7 @@ from placebench.suites.geolocation.fields import PLACE_FIELDS, SCENE_FIELDS, in_
 from placebench.suites.geolocation.guesses import NO_GUESS, REASONING_FIELDS, Guess, agree, best, filled
 from placebench.suites.geolocation.prose import read_prose
 
-__all__ = ["CLUES", "NO_GUESS", "REASONING_FIELDS", "SCENE_FIELDS", "Guess", "parse"]
+__all__ = ["CLUES", "NO_GUESS", "REASONING_FIELDS", "SCENE_FIELDS", "Guess", "parse", "parse_with"]
 
 CLUES = "visible_clues"
 """What the `clues` prompt calls the block that the full one calls `reasoning`."""
@@ -26,9 +27,14 @@ _WORST_FIRST = re.compile(
 
 def parse(reply: str) -> Guess:
     """The model's best guess. Prose adds only what no label gives."""
-    if (asked_for := _as_asked(reply)) and asked_for.point and asked_for.names.city:
+    return parse_with(reply, well_formed_json(reply))
+
+
+def parse_with(reply: str, whole: Any) -> Guess:
+    """For a caller that already has the reply's `well_formed_json`."""
+    if (asked_for := _as_asked(whole)) and asked_for.point and asked_for.names.city:
         return asked_for
-    if isinstance(whole := well_formed_json(reply), dict | list):
+    if isinstance(whole, dict | list):
         guess = in_json(whole)
         if not PLACE_FIELDS.isdisjoint(guess.fields):
             return guess
@@ -47,10 +53,9 @@ def parse(reply: str) -> Guess:
     return guess
 
 
-def _as_asked(reply: str) -> Guess | None:
+def _as_asked(answer: Any) -> Guess | None:
     """A short cut for the usual reply, which has just the shape that the prompt shows."""
     try:
-        answer = well_formed_json(reply)
         place = answer["reverse_geocoding"]
         address, at = place["address"], place["coordinates"]
         fields = {**answer["image_information"], **answer["reasoning"], "confidence": place["confidence"]}

@@ -8,16 +8,19 @@ import numpy as np
 import pandas as pd
 
 from placebench.evaluation.experiments import zoom
+from placebench.evaluation.parallel import in_processes
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ANSWERS
 from placebench.geo.geometry import FARTHEST_KM, haversine_km
 from placebench.graph.step import Output
 from placebench.journal.messages import RECEIVED
-from placebench.readers.confidence import Scale
+from placebench.readers.confidence import Rating, Scale
+from placebench.readers.replies import well_formed_json
+from placebench.storage.parquet import typed
 from placebench.suites.geolocation import paper
 from placebench.suites.geolocation.addresses import Names
 from placebench.suites.geolocation.matching import Truth, judge
-from placebench.suites.geolocation.parsing import NO_GUESS, SCENE_FIELDS, Guess, parse
+from placebench.suites.geolocation.parsing import NO_GUESS, SCENE_FIELDS, Guess, parse_with
 from placebench.suites.geolocation.placing import Placed, place_all
 from placebench.suites.geolocation.tables import ITEMS, PAPER_PREDICTIONS, PREDICTIONS
 
@@ -34,38 +37,51 @@ _COLUMNS = [
 def predict(trial: Trial[Any]) -> Output:
     truth_columns = ["item_id", "lat", "lon", *_LEVELS, "country_code", "state_code", "is_labelled"]
     items = trial.dataset.tables.read(ITEMS, truth_columns).set_index("item_id")
-    scale = Scale()
-    return Output(
-        {
-            PREDICTIONS: (_standard(*pair, scale) for pair in _answers_with_truth(trial, items, RECEIVED)),
-            PAPER_PREDICTIONS: (
-                _paper(*pair) for pair in _answers_with_truth(trial, items, (*RECEIVED, "error"))
-            ),
-        }
-    )
+    scale, papers = Scale(), list[pd.DataFrame]()
+
+    def standards() -> Iterator[pd.DataFrame]:
+        for standard, ratings, paper_rows in in_processes(_read, _answers_with_truth(trial, items)):
+            papers.append(paper_rows)
+            shares = pd.Series(scale.shares(ratings), dtype=float)
+            yield standard.assign(
+                confidence=np.ceil((5 * shares).round(6)).clip(lower=1).astype("Int64"),
+                confidence_share=shares,
+            )
+
+    # Tables are written in this order, so `papers` is full by its turn.
+    return Output({PREDICTIONS: standards(), PAPER_PREDICTIONS: papers})
 
 
 def _answers_with_truth(
-    trial: Trial[Any], items: pd.DataFrame, statuses: tuple[str, ...]
+    trial: Trial[Any], items: pd.DataFrame
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
     for answers in trial.tables.scan(ANSWERS, ["item_id", "run", "stage", "status", "text", "recorded"]):
         positions = items.index.get_indexer(answers["item_id"])
-        is_scored = (positions >= 0) & (
-            answers["status"].isin(statuses) & (answers["stage"] != zoom.STAGE)
-        ).to_numpy()
-        if is_scored.any():
+        is_asked = answers["status"].isin((*RECEIVED, "error")) & (answers["stage"] != zoom.STAGE)
+        if (is_scored := (positions >= 0) & is_asked.to_numpy()).any():
             yield answers[is_scored].reset_index(drop=True), items.iloc[positions[is_scored]].reset_index()
 
 
-def _standard(answers: pd.DataFrame, items: pd.DataFrame, scale: Scale) -> pd.DataFrame:
+def _read(piece: tuple[pd.DataFrame, pd.DataFrame]) -> tuple[pd.DataFrame, list[Rating | None], pd.DataFrame]:
+    """Both protocols' rows, from one parse of each reply. Only `paper` counts a failed request."""
+    (answers, items), guesses, read = piece, [], []
+    for status, text, recorded in _tuples(answers[["status", "text", "recorded"]]):
+        value = well_formed_json(text or "")
+        read.append(paper.read_answer(value, recorded))
+        if status != "error":
+            guesses.append(parse_with(text, value) if status == "ok" and text else NO_GUESS)
+    is_received = (answers["status"] != "error").to_numpy()
+    standard = _standard(guesses, *(own[is_received].reset_index(drop=True) for own in piece))
+    ratings = [guess.rating for guess in guesses]
+    return typed(standard, PREDICTIONS), ratings, typed(_paper(read, answers, items), PAPER_PREDICTIONS)
+
+
+def _standard(guesses: list[Guess], answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     truths = (
         Truth(Names(city, state, country), country_code, state_code, None if lat is None else (lat, lon))
         for _, lat, lon, city, state, country, country_code, state_code, _ in _tuples(items)
     )
-    replies = _tuples(answers[["status", "text"]])
-    guesses = [parse(text) if status == "ok" and text else NO_GUESS for status, text in replies]
     rows = pd.DataFrame(map(_judged, guesses, place_all(guesses), truths), columns=_COLUMNS, dtype=object)
-    shares = pd.Series(scale.shares(guess.rating for guess in guesses), dtype=float)
     return rows.assign(
         item_id=answers["item_id"],
         repeat=answers["run"],
@@ -74,16 +90,15 @@ def _standard(answers: pd.DataFrame, items: pd.DataFrame, scale: Scale) -> pd.Da
         is_geocoded=rows["point_source"].isin(_LEVELS),
         miss_reason=rows["miss_reason"].where(answers["status"] == "ok", answers["status"]),
         distance_km=pd.Series(_distances(rows, items)).fillna(FARTHEST_KM).where(items["lat"].notna()),
-        confidence=np.ceil((5 * shares).round(6)).clip(lower=1).astype("Int64"),
-        confidence_share=shares,
     )
 
 
 def _judged(guess: Guess, placed: Placed, truth: Truth) -> tuple[Any, ...]:
     place = placed.place
     city, state, country = judge(place, truth)
-    if guess.names.city and place is not placed.stated:  # A name that we added must not spoil the model's.
-        city = judge(placed.stated, truth)[0]
+    stated = placed.stated
+    if guess.names.city and (place[1:], place.names.country) != (stated[1:], stated.names.country):
+        city = judge(stated, truth)[0]  # A name that we added must not spoil the model's.
     why_unplaced = "ambiguous" if guess.is_ambiguous else "unknown_place" if guess.read_as else "no_place"
     return (
         guess.read_as,
@@ -102,8 +117,7 @@ def _judged(guess: Guess, placed: Placed, truth: Truth) -> tuple[Any, ...]:
     )
 
 
-def _paper(answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
-    read = (paper.read_answer(*reply) for reply in _tuples(answers[["text", "recorded"]]))
+def _paper(read: list[tuple[Any, ...]], answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     rows = pd.DataFrame(read, columns=paper.COLUMNS, dtype=object)
     for level in _LEVELS:
         labels = items[level].where(items["is_labelled"].astype(bool)).to_numpy(object, na_value=None)

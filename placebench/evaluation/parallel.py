@@ -1,0 +1,63 @@
+"""Spreads the pieces of a large result over the cores, since reading replies is plain Python."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import sys
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from placebench.errors import PlacebenchError
+
+P, R = TypeVar("P"), TypeVar("R")
+
+_MOST_WORKERS = 4
+"""Each takes a few hundred megabytes, and one process writes what they all make."""
+_PR_SET_PDEATHSIG = 1
+_work: Callable[[Any], Any]
+
+
+def in_processes(work: Callable[[P], R], pieces: Iterable[P]) -> Iterator[R]:
+    """As `map`, but `work` may change nothing beyond what it returns.
+
+    The first piece is done here. The workers are then forked, and so start with all that it loaded.
+    """
+    rest = iter(pieces)
+    yield from map(work, islice(rest, 1))
+    ahead = list(islice(rest, 2))
+    count = min(len(os.sched_getaffinity(0)), _MOST_WORKERS) if sys.platform == "linux" else 1
+    if min(count, len(ahead)) < 2 or multiprocessing.current_process().daemon:
+        yield from map(work, chain(ahead, rest))
+        return
+    pending: deque[Future[R]] = deque()
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start, (work,))
+    try:
+        for piece in chain(iter(ahead), rest):
+            with warnings.catch_warnings():  # The workers use none of the other threads' locks.
+                warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
+                pending.append(pool.submit(_run, piece))
+            if len(pending) > count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor:
+        raise PlacebenchError("A scoring process was killed; free some memory, and run again.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A worker that outlived a killed run would hold that run's locks for good.
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _run(piece: Any) -> Any:
+    return _work(piece)
