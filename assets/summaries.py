@@ -36,8 +36,10 @@ def _summary_asset(step: Step[WholeHome]) -> dg.AssetsDefinition:
     @asset_of([step], "leaderboard")
     def asset(context: dg.AssetExecutionContext, home: HomeResource) -> dg.MaterializeResult:
         with reported(context) as reporter:
-            repair(opened := home.open(), reporter)
-            node = Node(step, whole := WholeHome(opened))
+            if (whole := WholeHome(home.open())).is_damaged:
+                repair(whole.home, reporter)
+                whole = WholeHome(whole.home)
+            node = Node(step, whole)
             if step is RANKING:
                 mark_stale_results(context.instance, reporter, whole.results, bool(status(node).why_stale))
             return reporter.result(node, ensure(node, reporter))

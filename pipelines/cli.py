@@ -313,10 +313,7 @@ def sql(
     """Query the views."""
     from pipelines.querying import print_query
 
-    opened = _open(home)
-    if any(own.damaged for own in opened.lake.published().values()):
-        _workflow(opened).summarize()  # Which rebuilds them.
-    print_query(opened, query, format)
+    print_query(_open(home), query, format)
 
 
 @app.command()
@@ -446,8 +443,9 @@ def _workflow(home: Home) -> Workflow:
 
 def _finish(workflow: Workflow) -> int:
     from pipelines.printing import print_leaderboard
+    from placebench.evaluation.summaries import WholeHome
 
-    print_leaderboard(workflow.home, workflow.scored_keys)
+    print_leaderboard(workflow.seen or WholeHome(workflow.home), workflow.scored_keys)
     return workflow.exit_code
 
 

@@ -11,6 +11,7 @@ from placebench.evaluation import views
 from placebench.evaluation.overview import Cell, overview
 from placebench.evaluation.registry import suite_of
 from placebench.evaluation.steps import ITEMS
+from placebench.evaluation.summaries import WholeHome
 from placebench.evaluation.trials import open_dataset
 from placebench.graph.manifest import read_manifest
 from placebench.inference.askers import Plan
@@ -35,11 +36,10 @@ FROM overall WHERE suite = 'all' AND n_datasets > 1 AND n_placed > 0
 """
 
 
-def print_leaderboard(home: Home, keys: Sequence[str]) -> None:
+def print_leaderboard(seen: WholeHome, keys: Sequence[str]) -> None:
     if not keys:
         return
-    with views.connect(home, _STANDINGS, _OVERALL) as connection:
-        connection.begin()  # The results' status is then found once.
+    with views.connect(seen.home, _STANDINGS, _OVERALL, seen=seen) as connection:
         rows = connection.execute(_STANDINGS, [list(keys)]).fetchall()
         overall = connection.execute(_OVERALL).fetchall() if len({row[0] for row in rows}) > 1 else []
     for (dataset, task, metric, caveat), standings in groupby(rows, lambda row: row[:4]):

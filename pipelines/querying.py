@@ -7,11 +7,17 @@ import duckdb
 from placebench.config.home import Home
 from placebench.errors import ConfigError
 from placebench.evaluation import views
+from placebench.evaluation.summaries import WholeHome
 from placebench.output.table_output import fetch_rows, print_json, print_table, write_csv
 
 
 def print_query(home: Home, query: str, form: str) -> None:
-    with views.connect(home, query) as connection:
+    if (seen := WholeHome(home)).is_damaged:
+        from pipelines.workflows import Workflow  # It imports pandas, which a query does not need.
+
+        Workflow(home).summarize()  # Which rebuilds what is damaged.
+        seen = WholeHome(home)
+    with views.connect(home, query, seen=seen) as connection:
         try:
             cursor = connection.execute(query)
             if cursor is None or cursor.description is None:

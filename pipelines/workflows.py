@@ -47,6 +47,8 @@ class Workflow:
         self.exit_code = 0
         self.failures: list[PlacebenchError] = []
         self.scored_keys: list[str] = []
+        self.seen: WholeHome | None = None
+        """The lake, if `summarize` found it all current."""
         self._warned: set[str] = set()
 
     @cached_property
@@ -96,7 +98,9 @@ class Workflow:
 
     def summarize(self) -> None:
         with self._going_on("summaries"):
-            if stale := stale_summaries(WholeHome(self.home)):
+            stale = stale_summaries(whole := WholeHome(self.home))
+            self.seen = None if stale else whole
+            if stale:
                 self.launcher.summarize(stale)
 
     def plan(

@@ -7,7 +7,7 @@ Every query of the leaderboard asks for their status, so their code is named her
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pkgutil import resolve_name
 from typing import Any
 
@@ -128,6 +128,8 @@ def _items_step(suite: Suite[Any]) -> Step[Any]:
 
 
 def _trial_steps(suite: Suite[Any]) -> list[Step[Any]]:
+    settings = partial(_trial_settings, suite)
+
     def step(name: str, above: str, function: str, code: Iterable[str], **rest: Any) -> Step[Any]:
         function = f"placebench.evaluation.{function}"
         return Step(
@@ -137,7 +139,7 @@ def _trial_steps(suite: Suite[Any]) -> list[Step[Any]]:
             code=(function, reference_to(suite.settings_type), *code),
             after=(above,),
             upstream=lambda trial: [node_of(trial, above)],
-            settings=lambda trial: _trial_settings(suite, trial),
+            settings=settings,
             **rest,
         )
 

@@ -9,6 +9,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
@@ -45,7 +46,7 @@ class Dataset(Generic[S]):
         """Which of the pictures that earlier builds missed are asked for again."""
         return "all" if self.is_forced else "unavailable" if self.needs_images else "none"
 
-    @property
+    @cached_property
     def tables(self) -> Partition:
         return self.home.lake.partition(self.name)
 
@@ -68,7 +69,7 @@ class Trial(Generic[S]):
     def key(self) -> str:
         return f"{self.dataset.name}.{self.variant}" if self.variant else self.dataset.name
 
-    @property
+    @cached_property
     def tables(self) -> Partition:
         return self.home.lake.partition(self.key, self.model_name)
 

@@ -44,6 +44,10 @@ class WholeHome:
     def results(self) -> dict[Pair, ResultStatus]:
         return result_statuses(self.home, self.published)
 
+    @property
+    def is_damaged(self) -> bool:
+        return any(own.damaged for own in self.published.values())
+
     @cached_property
     def by_dataset(self) -> dict[str, str]:
         """For each dataset's bare name, a hash of all its results, with their status."""
@@ -178,7 +182,7 @@ def summary_steps() -> list[Step[WholeHome]]:
 
 def stale_summaries(whole: WholeHome) -> list[str]:
     """All of them if a file is damaged, since they rebuild it."""
-    snapshot, is_damaged = Snapshot(whole.published), any(own.damaged for own in whole.published.values())
+    snapshot, is_damaged = Snapshot(whole.published), whole.is_damaged
     return [own.name for own in summary_steps() if is_damaged or status(Node(own, whole), snapshot).why_stale]
 
 

@@ -9,6 +9,8 @@ import duckdb
 
 from placebench.config.home import Home
 from placebench.evaluation.registry import all_tables, sql_files
+from placebench.evaluation.results import result_statuses
+from placebench.evaluation.summaries import WholeHome
 from placebench.evaluation.tables import BOARDS, STATUSES
 from placebench.evaluation.trials import dataset_keys
 from placebench.storage.duckdb_files import PublishedFiles, Snapshot
@@ -27,15 +29,16 @@ def computed_views() -> dict[str, str]:
     return {name: texts[name] for name in TopologicalSorter(reads).static_order()}
 
 
-def connect(home: Home, *queries: str) -> duckdb.DuckDBPyConnection:
+def connect(home: Home, *queries: str, seen: WholeHome | None = None) -> duckdb.DuckDBPyConnection:
     """Each query sees the lake as it is then. Within a transaction, all see it as the first did.
 
     Creating every view takes half a second. Given `queries`, it creates only those that they may read.
+    Given `seen`, every query sees the lake as that did, which saves looking again.
     """
     connection, views = duckdb.connect(), computed_views()
     wanted = _named_in(" ".join(queries), views)
-    computed = {STATUSES.name: partial(_statuses, home), BOARDS.name: partial(_boards, home)}
-    connection.register_filesystem(files := PublishedFiles(home.lake, computed))
+    computed = {STATUSES.name: partial(_statuses, home, seen), BOARDS.name: partial(_boards, home, seen)}
+    connection.register_filesystem(files := PublishedFiles(home.lake, computed, seen and seen.published))
     connection.execute("CREATE SCHEMA lake")
     for table in (own for own in all_tables() if own.name in wanted):
         connection.execute(f'CREATE VIEW lake."{table.name}" AS {files.select_from(table)}')
@@ -62,18 +65,18 @@ def _named_in(query: str, views: dict[str, str]) -> set[str]:
     return found
 
 
-def _statuses(home: Home, snapshot: Snapshot) -> list[dict[str, Any]]:
-    from placebench.evaluation.results import result_statuses  # Most queries need no graph.
-
+def _statuses(home: Home, seen: WholeHome | None, snapshot: Snapshot) -> list[dict[str, Any]]:
+    if not snapshot:
+        return []
     # A notebook's connection outlives edits to the config.
-    statuses = result_statuses(Home.open(home.root), snapshot) if snapshot else {}
+    statuses = seen.results if seen else result_statuses(Home.open(home.root), snapshot)
     return [{"model": model, "dataset": key, **vars(own)} for (model, key), own in statuses.items()]
 
 
-def _boards(home: Home, snapshot: Snapshot) -> list[dict[str, Any]]:
+def _boards(home: Home, seen: WholeHome | None, snapshot: Snapshot) -> list[dict[str, Any]]:
     if not snapshot:
         return []
-    home = Home.open(home.root)
+    home = home if seen else Home.open(home.root)
     return [
         {"suite": settings.suite, "name": name, "dataset": key}
         for name, settings in home.config.datasets.items()

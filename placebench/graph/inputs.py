@@ -43,6 +43,8 @@ def record_files(
 
 
 def first_change(home: Home, inputs: Inputs) -> str | None:
+    if not (inputs.paths or inputs.picture_folders):
+        return None
     now = dict(_stats(home, inputs))
     if gone := inputs.files.keys() - now.keys():
         return f"{min(gone)} is gone"

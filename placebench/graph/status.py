@@ -33,6 +33,8 @@ class Snapshot:
     published: Mapping[StepKey, Published] | None = None
     """Default: read as they are needed."""
     statuses: dict[StepKey, Status] = field(default_factory=dict)
+    settings: dict[object, dict[str, str]] = field(default_factory=dict)
+    """Hashed once for the steps of one target that share them."""
 
 
 def status(node: Node, snapshot: Snapshot | None = None) -> Status:
@@ -97,8 +99,9 @@ def _causes(
     else:
         above = {label(node, own): status(own, snapshot) for own in node.upstream()}
         yield from (own.why_stale for own in above.values() if own.why_stale)
-        settings = hash_settings(home, node.step.settings(node.target))
-        for setting in _differences(settings, manifest.settings):
+        if (shared := (node.step.settings, *node.key[:2])) not in snapshot.settings:
+            snapshot.settings[shared] = hash_settings(home, node.step.settings(node.target))
+        for setting in _differences(snapshot.settings[shared], manifest.settings):
             yield f"{setting} changed since {name} was built"
         versions = {key: own.manifest.version for key, own in above.items() if own.manifest}
         for step in _differences(versions, manifest.upstream):
@@ -110,4 +113,6 @@ def _causes(
 
 
 def _differences(now: Mapping[str, str], before: Mapping[str, str]) -> list[str]:
+    if now == before:
+        return []
     return [name for name in {**now, **before} if now.get(name) != before.get(name)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
 
@@ -110,7 +111,7 @@ class Node:
     step: Step[Any]
     target: Any
 
-    @property
+    @cached_property
     def key(self) -> StepKey:
         return self.target.tables.dataset, self.target.tables.model, self.step.name
 

@@ -43,12 +43,17 @@ class PublishedFiles(AbstractFileSystem):
     protocol = _SCHEME
     cachable = False
 
-    def __init__(self, lake: Lake, computed: Mapping[str, Callable[[Snapshot], list[Any]]]) -> None:
-        """`computed` gives the rows of each table that is not stored."""
+    def __init__(
+        self,
+        lake: Lake,
+        computed: Mapping[str, Callable[[Snapshot], list[Any]]],
+        pinned: Snapshot | None = None,
+    ) -> None:
+        """`computed` gives the rows of each table that is not stored. All queries see `pinned`, if given."""
         super().__init__()
         self.is_ready = False
         """Creating a view needs no file."""
-        self._lake, self._computed = lake, computed
+        self._lake, self._computed, self._pinned = lake, computed, pinned
         self._snapshots: dict[str, tuple[Snapshot, dict[str, bytes]]] = {}
         self._warned: set[str] = set()
         self._lock = threading.Lock()
@@ -107,7 +112,7 @@ class PublishedFiles(AbstractFileSystem):
 
     def _snapshot(self, transaction: str) -> tuple[Snapshot, dict[str, bytes]]:
         if transaction not in self._snapshots:
-            published = self._lake.published()
+            published = self._lake.published() if self._pinned is None else self._pinned
             for name in {own.damaged for own in published.values() if own.damaged} - self._warned:
                 log.warning("%s is damaged, so its step is left out; `placebench rescore` rebuilds it.", name)
                 self._warned.add(name)

@@ -6,6 +6,7 @@ import time
 import uuid
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -44,7 +45,7 @@ class Lake:
     def journal(self) -> Store:
         return self.store / "journal"
 
-    @property
+    @cached_property
     def derived(self) -> Store:
         return self.store / "derived"
 

@@ -65,7 +65,8 @@ class Store:
         return self.filesystem.open_input_file(self.path(name))
 
     def read(self, name: str) -> bytes:
-        with self.open(name) as file:
+        # Python opens a small local file in half of Arrow's time.
+        with open(self.path(name), "rb", buffering=0) if self.folder else self.open(name) as file:  # noqa: PTH123
             return file.read()
 
     @contextlib.contextmanager

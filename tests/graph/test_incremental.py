@@ -1,0 +1,187 @@
+"""Work follows what changed, and gives what a full rebuild would."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+import yaml
+
+from benchmarks.synthetic_answers import write_home
+from placebench.automation.runs import has_nothing_to_do
+from placebench.config.home import Home
+from placebench.errors import PlacebenchError
+from placebench.evaluation import parallel, ranks
+from placebench.evaluation.steps import SCORES, node_of
+from placebench.evaluation.summaries import WholeHome, stale_summaries
+from placebench.evaluation.trials import open_trial
+from placebench.graph.ensure import ensure
+from placebench.journal import segments
+from placebench.journal.index import replies_store
+from placebench.journal.messages import Request
+from placebench.storage.store import Store
+from tests.chain import evaluate, query, summarize_all
+from tests.inference.helpers import buy
+
+VIEWS = ("leaderboard", "comparisons", "spend", "history", "ablations", "geolocation_pareto")
+
+
+@pytest.fixture(scope="module")
+def scored(tmp_path_factory):
+    home = write_home(tmp_path_factory.mktemp("scored"), 12, n_models=4, n_datasets=2)
+    score(home, home.config.models, home.config.datasets)
+    return home.root
+
+
+@pytest.fixture
+def home(scored, tmp_path):
+    return Home.open(shutil.copytree(scored, tmp_path / "home"))
+
+
+def score(home, models, datasets):
+    for model in models:
+        for dataset in datasets:
+            ensure(node_of(open_trial(home, model, dataset), SCORES))
+    summarize_all(home)
+
+
+def edited(home, change):
+    config = yaml.safe_load((file := home.root / "placebench.yaml").read_text())
+    change(config)
+    file.write_text(yaml.safe_dump(config))
+    return Home.open(home.root)
+
+
+def views_of(home):
+    return {view: query(home, f"FROM {view} ORDER BY ALL") for view in VIEWS}
+
+
+def test_summaries_redo_only_what_changed_and_equal_a_full_rebuild(home, monkeypatch):
+    summarize_all(home)
+    assert stale_summaries(WholeHome(home)) == []
+    compared, compare = [], ranks._compare
+    monkeypatch.setattr(ranks, "_compare", lambda *given: compared.append(1) or compare(*given))
+    decoded, decode = [], segments.decode
+    monkeypatch.setattr(segments, "decode", lambda *given: decoded.append(given[0]) or decode(*given))
+
+    home = edited(home, lambda config: config["datasets"]["d1"].update(synthetic=False))
+    score(home, ["m0", "m1", "m2"], ["d1"])
+    assert len(compared) == 1
+    decoded.clear()
+    segment = next(replies_store(home).folder.glob("*-1-*/*.jsonl"))
+    shutil.copy(segment, segment.with_name("copy.jsonl"))
+    next(replies_store(home).folder.glob("*-2-*/*.jsonl")).unlink()
+    summarize_all(home)
+    assert len(list(filter(None, decoded))) == 12
+
+    home = edited(home, lambda config: config["models"]["m0"].update(price={"input": 9, "output": 9}))
+    summarize_all(home)
+    kept = views_of(home)
+    assert sorted(kept["spend"]["n_requests"]) == [12] * 7
+    for folder in ("v2/_", "merged"):
+        shutil.rmtree(home.lake.derived.folder / folder)
+    summarize_all(home)
+    for view, rows in views_of(home).items():
+        pd.testing.assert_frame_equal(kept[view], rows, obj=view)
+
+
+def test_a_merged_file_that_was_touched_is_made_again(home):
+    before = query(home, "FROM metrics ORDER BY ALL")
+    first, second = home.lake.derived.folder.glob("merged/*/metrics/*.parquet")
+    first.write_bytes(second.read_bytes())
+    second.write_bytes(b"")
+    pd.testing.assert_frame_equal(query(home, "FROM metrics ORDER BY ALL"), before)
+    assert len(before.groupby(["model", "dataset"])) == 8
+
+
+def test_a_run_has_nothing_to_do_until_something_that_it_read_changes(home):
+    def is_idle(limit=None):
+        return has_nothing_to_do(open_trial(Home.open(home.root), "m0", "d0"), limit)
+
+    assert not is_idle()
+    evaluate(home, "m0", "d0")
+    assert is_idle() and not is_idle(limit=5)
+    oldest = min(replies_store(home).folder.glob("*-0-*/*.jsonl"))
+    segments.Writer(Store.local(oldest.parent)).append([{"key": "0" * 64, "status": "error"}])
+    assert is_idle()
+    os.utime(oldest)
+    assert not is_idle()
+    evaluate(home, "m0", "d0")
+    assert is_idle()
+    edited(home, lambda config: config["models"]["m0"].update(max_tokens=9000))
+    assert not is_idle()
+
+
+@pytest.mark.slow
+def test_a_command_with_nothing_to_do_prints_the_same_without_dagster(home):
+    code = "import sys; from pipelines.cli import execute; execute(sys.argv[1:]); print('dagster' in sys.modules)"
+    command = [sys.executable, "-c", code, "run", "--model", "m0", "--dataset", "d0", "--home", home.root]
+    first, second = (subprocess.check_output(command, text=True).splitlines() for _ in range(2))
+    assert (first[-1], second[-1]) == ("True", "False")
+    assert first[:-1] == second[:-1] and any("m3" in line for line in second)
+
+
+def test_buying_lists_a_long_journal_a_few_times_only(make_home, monkeypatch):
+    from tests.servers.openai import OpenAIServer
+
+    with OpenAIServer() as server:
+        home = make_home(models={"m": server.model(health_check=False)})
+        buy(home, [Request("first")])
+        [segment] = replies_store(home).folder.glob("*/*.jsonl")
+        for number in range(400):
+            segment.with_name(f"{number}.jsonl").touch()
+        listed, listing = [], segments.Reader.segments
+        monkeypatch.setattr(segments.Reader, "segments", lambda self: listed.append(1) or listing(self))
+        replies, _ = buy(home, [Request(str(number)) for number in range(320)])
+    assert all(reply.is_received for reply in replies)
+    assert len(listed) <= 5
+
+
+needs_cores = pytest.mark.skipif(sys.platform != "linux" or (os.cpu_count() or 1) < 2, reason="one process")
+
+
+@needs_cores
+def test_pieces_come_back_in_order_and_a_workers_fault_reaches_the_caller():
+    found = list(parallel.in_processes(lambda number: (number, os.getpid()), range(9)))
+    assert [number for number, _ in found] == list(range(9))
+    assert found[0][1] == os.getpid() != found[1][1]
+    with pytest.raises(ZeroDivisionError):
+        list(parallel.in_processes(lambda number: 1 / (number - 3), range(9)))
+    with pytest.raises(PlacebenchError, match="was killed"):
+        list(parallel.in_processes(lambda number: number and os.kill(os.getpid(), signal.SIGKILL), range(9)))
+    assert not multiprocessing.active_children()
+
+
+@needs_cores
+def test_workers_end_with_a_killed_run():
+    code = (
+        "import os, time; from placebench.evaluation.parallel import in_processes;"
+        "list(in_processes(lambda n: n and (os.write(1, b'%d\\n' % os.getpid()), time.sleep(60)), range(9)))"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as run:
+        assert int(run.stdout.readline()) != run.pid
+        run.kill()
+        started = time.monotonic()
+        run.stdout.read()  # It ends once no process holds the pipe.
+    assert time.monotonic() - started < 30
+
+
+def test_a_result_in_many_pieces_equals_one_in_a_single_piece(home, monkeypatch):
+    from placebench.evaluation import answers
+    from placebench.storage.lake import Partition
+
+    def tables():
+        return [query(home, f"FROM {view} ORDER BY ALL") for view in ("answers", "geolocation_predictions")]
+
+    whole = tables()
+    monkeypatch.setattr(answers.slices, "__defaults__", (None, 2))
+    monkeypatch.setattr(Partition.scan, "__defaults__", (None, 2, ""))
+    for step in ("answers", "predictions"):
+        ensure(node_of(open_trial(home, "m0", "d0"), step), force=True)
+    for rows, expected in zip(tables(), whole, strict=True):
+        pd.testing.assert_frame_equal(rows, expected)
