@@ -119,7 +119,7 @@ def test_a_run_has_nothing_to_do_until_something_that_it_read_changes(home):
 
 @pytest.mark.slow
 def test_a_command_with_nothing_to_do_prints_the_same_without_dagster(home):
-    code = "import sys; from pipelines.cli import execute; execute(sys.argv[1:]); print('dagster' in sys.modules)"
+    code = "import sys, pipelines.cli as cli; cli.execute(sys.argv[1:]); print('dagster' in sys.modules)"
     command = [sys.executable, "-c", code, "run", "--model", "m0", "--dataset", "d0", "--home", home.root]
     first, second = (subprocess.check_output(command, text=True).splitlines() for _ in range(2))
     assert (first[-1], second[-1]) == ("True", "False")
