@@ -22,14 +22,14 @@ _BUILT_IN_PROVIDERS = {
 }
 
 
-_installed = cache(entry_points)  # It reads every installed package's metadata.
+installed_entries = cache(entry_points)  # It reads every installed package's metadata.
 
 
 @cache
 def suite_entries() -> dict[str, EntryPoint]:
     """Nothing is imported yet."""
     entries = [EntryPoint(name, f"{GROUP}.{name}.suite:SUITE", GROUP) for name in _BUILT_IN]
-    entries += sorted(_installed().select(group=GROUP), key=lambda entry: entry.name)
+    entries += sorted(installed_entries().select(group=GROUP), key=lambda entry: entry.name)
     require_unique("suite", ((entry.name, entry.module) for entry in entries))
     return {entry.name: entry for entry in entries}
 
@@ -64,7 +64,7 @@ def provider_entries() -> dict[str, EntryPoint]:
     """Nothing is imported yet."""
     group = PROVIDER_GROUP
     entries = [EntryPoint(name, f"{group}.{target}", group) for name, target in _BUILT_IN_PROVIDERS.items()]
-    entries += sorted(_installed().select(group=group), key=lambda entry: entry.name)
+    entries += sorted(installed_entries().select(group=group), key=lambda entry: entry.name)
     require_unique(
         "provider", [("baseline", "placebench"), *((entry.name, entry.module) for entry in entries)]
     )

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from placebench.config.registry import load_suites, suite_entries
+from placebench.config.registry import installed_entries, load_suites, suite_entries
 from placebench.evaluation.registry import all_suites
 from placebench.evaluation.steps import steps_of
 from placebench.evaluation.summaries import summary_steps
@@ -39,7 +39,7 @@ def restart():
         del sys.modules[name]
     importlib.invalidate_caches()
     forget_code()
-    for remembered in (suite_entries, load_suites, all_suites, steps_of, summary_steps):
+    for remembered in (installed_entries, suite_entries, load_suites, all_suites, steps_of, summary_steps):
         remembered.cache_clear()
 
 

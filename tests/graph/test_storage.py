@@ -13,6 +13,9 @@ from PIL import Image
 
 import placebench
 from placebench.config.home import Home
+from placebench.evaluation.steps import node_of
+from placebench.evaluation.trials import open_trial
+from placebench.graph.ensure import ensure
 from placebench.readers import images
 from placebench.storage import lake
 from resources.instance import open_instance
@@ -95,7 +98,7 @@ def test_replaced_files_are_deleted_once_no_query_can_be_reading_them(home, tmp_
     chain.evaluate(home, "m", "d")
     assert count() == 2
     monkeypatch.setattr(lake, "KEPT_FOR_READERS_S", -1)
-    chain.evaluate(home, "m", "d")
+    ensure(node_of(open_trial(home, "m", "d"), "answers"), force=True)
     assert (count(), cli.rows(home, "SELECT n FROM leaderboard")) == (1, [{"n": 6}])
 
 

@@ -2,14 +2,13 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import pandas as pd
 import pytest
 
 from placebench.errors import ConfigError
 from placebench.inference.client import ModelClient
-from placebench.inference.purchases import purchases
 from placebench.inference.spending import Ceiling, Spending
 from placebench.journal.messages import Request
+from tests.chain import query, summarize_all
 from tests.inference.helpers import CENT_A_REPLY, buy, picture, questions, segments, statuses, under
 from tests.servers import Answer, Failure
 
@@ -119,5 +118,6 @@ def test_purchases_count_each_paid_reply_once_though_a_segment_was_copied(server
     buy(home, questions(4))
     (segment,) = segments(home)
     shutil.copy(segment, segment.with_name("conflicted copy.jsonl"))
-    paid = pd.concat(purchases(home))
-    assert (len(paid), paid["cost_usd"].sum()) == (3, pytest.approx(0.03))
+    summarize_all(home)
+    paid = query(home, "FROM spend").iloc[0]
+    assert (paid["n_requests"], paid["cost_usd"]) == (3, pytest.approx(0.03))

@@ -7,7 +7,7 @@ from base64 import b64encode
 import pytest
 import trustme
 
-from placebench.config.registry import provider_entries
+from placebench.config.registry import installed_entries, provider_entries
 from placebench.config.settings import DELIVERY_SETTINGS, ModelSettings
 from placebench.errors import ConfigError, InputError
 from placebench.inference.provider_status import list_models
@@ -182,9 +182,11 @@ def install(tmp_path, monkeypatch):
         (info.parent / "echo_provider.py").write_text(ECHO)
         monkeypatch.syspath_prepend(info.parent)
         provider_entries.cache_clear()
+        installed_entries.cache_clear()
 
     yield add
     provider_entries.cache_clear()
+    installed_entries.cache_clear()
     sys.modules.pop("echo_provider", None)
 
 
