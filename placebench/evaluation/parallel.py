@@ -14,7 +14,8 @@ from typing import Any, TypeVar
 
 from placebench.errors import PlacebenchError
 
-P, R = TypeVar("P"), TypeVar("R")
+P = TypeVar("P")
+R = TypeVar("R")
 
 _MOST_WORKERS = 4
 """Each takes a few hundred megabytes, and one process writes what they all make."""

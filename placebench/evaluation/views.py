@@ -38,7 +38,9 @@ def connect(home: Home, *queries: str, seen: WholeHome | None = None) -> duckdb.
     connection, views = duckdb.connect(), computed_views()
     wanted = _named_in(" ".join(queries), views)
     computed = {STATUSES.name: partial(_statuses, home, seen), BOARDS.name: partial(_boards, home, seen)}
-    connection.register_filesystem(files := PublishedFiles(home.lake, computed, seen and seen.published))
+    connection.register_filesystem(
+        files := PublishedFiles(home.lake, computed, seen.published if seen else None)
+    )
     connection.execute("CREATE SCHEMA lake")
     for table in (own for own in all_tables() if own.name in wanted):
         connection.execute(f'CREATE VIEW lake."{table.name}" AS {files.select_from(table)}')
