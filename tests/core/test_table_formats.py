@@ -113,6 +113,32 @@ def test_eurostat_s_first_column_is_unpacked(tmp_path, column):
     assert read(path, {"id": column, "unit": "unit", "v": "2021"}) == [["AT11", "PC", "3.5 p"]]
 
 
+STACKED = (
+    "Residents\n;;2020;;2021;\ncode;name;men;women;men;women, all\n;;;;est.;\n01;a;1;2;3;4\n02;b;5;6;7;8\n"
+)
+
+
+def test_a_header_may_have_several_rows_or_leave_a_column_unnamed(tmp_path):
+    (path := tmp_path / "t.csv").write_text(STACKED)
+    assert read(path, {"id": "code", "v": "est."}) == [["01", "3"], ["02", "7"]]
+    with pytest.raises(InputError, match="no column is named 2020"):  # It stands over two.
+        read(path, {"id": "code", "v": "2020"})
+    with pytest.raises(InputError, match="name it as 'column C' or 'column E'"):
+        read(path, {"id": "code", "v": "men"})
+    for name in ("code", "column A"):
+        assert read(path, {"id": name, "v": "column E"})[-2:] == [["01", "3"], ["02", "7"]]
+    path.write_text(";;2020\n01;a;1\n")
+    with pytest.raises(InputError, match="by its letter, such as 'column A'"):
+        read(path, {"id": "code", "v": "2020"})
+    assert read(path, {"id": "column A", "v": "2020"}) == [["01", "1"]]
+
+
+def test_a_cell_of_data_is_never_taken_for_a_header(tmp_path):
+    (path := tmp_path / "t.csv").write_text("code,year,v\n,2021,9\n01,2021,4\n02,2021,5\n")
+    with pytest.raises(InputError, match="no column is named 2021"):
+        read(path, {"id": "code", "v": "2021"})
+
+
 NAMES = {
     "gbk": ["东华门街道", "景山街道", "交道口街道"],
     "cp932": ["飛田給一丁目", "深野北三丁目", "学園町"],

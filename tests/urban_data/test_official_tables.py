@@ -8,6 +8,7 @@ import rasterio.shutil
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.io import netcdf_file
 
 from placebench.errors import InputError
 from placebench.readers.tables.marks import OFFICES
@@ -171,7 +172,8 @@ def test_a_point_between_thousands_is_not_read_as_a_decimal_one(column):
         column("1.204", "987", "2.310")
     assert column("1.204", "987", decimal=",").values == [1204, 987]
     assert column("1.204", "3", "2.5").values == [1.204, 3, 2.5]
-    assert "set `decimal`" in column("12.204", "9.870", separator="\t").warnings
+    with pytest.raises(InputError, match="set `decimal`"):
+        column("12.204", "9.870", separator="\t")
 
 
 @pytest.mark.parametrize(
@@ -354,3 +356,18 @@ def test_netcdf_is_read_with_its_packing_and_fillers(tmp_path, kind):
         InputError, match="has no variable 'tas'; on the indicator, set `layer` to one of Band1"
     ):
         measure_raster(path, Indicator(raster=path, layer="tas"), regions)
+
+
+@pytest.mark.parametrize("order", [("lat", "lon"), ("lon", "lat")])
+@pytest.mark.parametrize("west", [-180, 0])
+def test_netcdf_s_axes_may_come_in_any_order_and_from_any_meridian(tmp_path, order, west):
+    axes = {"lat": np.arange(-85.0, 90, 10), "lon": np.arange(west + 5.0, west + 360, 10)}
+    cells = axes["lat"][:, None] * 1000 + axes["lon"] % 360
+    with netcdf_file(path := tmp_path / "t.nc", "w") as file:
+        for name, unit in (("lat", "degrees_north"), ("lon", "degrees_east")):
+            file.createDimension(name, len(axes[name]))
+            (axis := file.createVariable(name, "d", [name]))[:], axis.units = axes[name], unit
+        file.createVariable("v", "f", order)[:] = cells if order[0] == "lat" else cells.T
+    regions = pd.DataFrame({"shape": [shapely.box(-4, 41, -3, 42), shapely.box(-1, 51, 1, 52)]})
+    found = Measured(measure_raster(path, Indicator(raster=path), regions)).values
+    assert found == pytest.approx({0: 45_355, 1: 55_180})

@@ -18,6 +18,7 @@ from placebench.readers.files import DataFile
 from placebench.readers.tables.cells import Row, as_text, column_as_text
 from placebench.readers.tables.delimited import SEPARATORS, NotClean, text_blocks, text_rows
 from placebench.readers.tables.encodings import detect_encoding, guess_notice
+from placebench.readers.tables.numerals import Mark
 from placebench.readers.tables.streams import GIS_SUFFIXES, Stream, is_gis
 from placebench.readers.tables.workbooks import worksheets
 
@@ -40,6 +41,8 @@ class Reading:
     """A GIS file's layer, or a file in an archive."""
     notice: str | None = None
     """What had to be guessed."""
+    decimal: Mark | None = None
+    """The decimal mark, where the layout shows whose file it is."""
 
 
 def readings(file: DataFile) -> list[Reading]:

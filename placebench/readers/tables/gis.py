@@ -52,6 +52,8 @@ class Layer:
 
 def read_features(file: DataFile) -> gpd.GeoDataFrame:
     """The features of the named layer, or of the only one, in its own coordinates."""
+    if file.sheet:
+        raise InputError(f"{file.name} has no sheets; drop `sheet`.")
     with _explained(file):
         if _head(file.path) == b"PAR1":
             features = gpd.read_parquet(file.path).reset_index()
@@ -128,6 +130,7 @@ def _chosen(file: DataFile) -> Layer | None:
 def _explained(file: DataFile) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # GDAL's, of what we repair.
+            warnings.filterwarnings("ignore", "Could not parse column")  # It mixes numbers and marks.
             yield
     except UnicodeError:
         raise file.wrong_encoding() from None

@@ -17,12 +17,17 @@ Spellings = Mapping[str, str | Sequence[str]]
 """Our name for each column, with the headers that it may have, best first."""
 
 SEARCHED_ROWS = 100
+_STACKED_ROWS = 4
 _PACKED = re.compile(r"(?i)(?:\w+,)*(\w+)\\(?:time|time_period|geo)")
 """Eurostat packs several columns into the first, and names it like `unit,geo\\time`."""
 
 
 class MissingColumn(InputError):
     """The file is a table, but without a wanted column."""
+
+    def __init__(self, message: str, spellings: str | Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.spellings = spellings
 
 
 @dataclass(frozen=True)
@@ -38,18 +43,21 @@ class Header:
             alike = [index for index, name in enumerate(self.names) if _fold(name) == _fold(spelling)]
             exact = [index for index in alike if self.names[index] == spelling]
             if len(exact or alike) > 1:
+                letters = " or ".join(f"'{_lettered(index)}'" for index in (exact or alike)[:3])
                 raise InputError(
-                    f"{path.name}, row {self.number}: two columns are named '{spelling}'; rename one."
+                    f"{path.name}, row {self.number}: two columns are named '{spelling}'; "
+                    f"rename one, or name it as {letters}."
                 )
             if alike:
                 return (exact or alike)[0]
-        return None
+        place = _by_letter(spellings)
+        return place if place is not None and place < len(self.names) else None
 
 
 def find_header(file: DataFile, wanted: Spellings) -> Header:
     """The first row that has every wanted column; among separators, the one that splits it most."""
     path = file.path
-    candidates: list[tuple[int, int, Header]] = []
+    candidates: list[tuple[int, float, Header]] = []
     failures = []
     for reading in readings(file):
         rows: list[Row] = []
@@ -57,9 +65,10 @@ def find_header(file: DataFile, wanted: Spellings) -> Header:
             rows.extend(row for row in islice(reading.rows(), SEARCHED_ROWS) if any(map(str.strip, row[1])))
         except InputError as error:  # A wrong separator makes quotes look broken.
             failures.append(error)
-        if packed := next((cells[0] for _, cells in rows if _is_packed(cells[0])), None):
-            unpack = partial(_unpacked, packed.count(",") + 1)
-            reading = replace(reading, rows=partial(_each_of, unpack, reading.rows), blocks=None)
+        named = ((place, name) for _, cells in rows[:10] for place, name in enumerate(cells))
+        if packed := next(((place, name) for place, name in named if _is_packed(name)), None):
+            unpack = partial(_unpacked, packed[0], packed[1].count(",") + 1)
+            reading = replace(reading, rows=partial(_each_of, unpack, reading.rows), blocks=None, decimal=".")
             rows = list(map(unpack, rows))
         if rows:
             candidates.append(_best_row(reading, rows, wanted))
@@ -76,32 +85,48 @@ def find_header(file: DataFile, wanted: Spellings) -> Header:
         absent = next(spellings for spellings in wanted.values() if header.position(spellings, path) is None)
         parts = (path.name, header.reading.layer, header.reading.sheet, f"row {header.number}")
         where = ", ".join(part for part in parts if part and part != "row 0")
+        choices = listing((name[:40] for name in header.names if name), most=25)
+        if header.rows_below and (place := _first_unnamed(header)) is not None:
+            choices += f", or one with no name by its letter, such as '{_lettered(place)}'"
         raise MissingColumn(
-            f"{where}: no column is named {' or '.join(_each(absent)[:4])}; "
-            f"name or rename one of {listing((name[:40] for name in header.names if name), most=25)}."
+            f"{where}: no column is named {' or '.join(_each(absent)[:4])}; name or rename one of {choices}.",
+            absent,
         )
     return header
+
+
+def _first_unnamed(header: Header) -> int | None:
+    cells = header.rows_below[-1][1] if len(header.rows_below) < 3 else header.rows_below[2][1]
+    return next(
+        (n for n, (name, cell) in enumerate(zip(header.names, cells, strict=False)) if cell and not name),
+        None,
+    )
 
 
 def _is_packed(name: str) -> bool:
     return "," in name and bool(_PACKED.fullmatch(name.strip("\ufeff ")))
 
 
-def _unpacked(count: int, row: Row) -> Row:
+def _unpacked(place: int, count: int, row: Row) -> Row:
     number, cells = row
-    parts = cells[0].split(",", count - 1) if cells else []
-    return number, [*parts, *[""] * (count - len(parts)), *cells[1:]]
+    parts = cells[place].split(",", count - 1) if place < len(cells) else []
+    return number, [*cells[:place], *parts, *[""] * (count - len(parts)), *cells[place + 1 :]]
 
 
 def _each_of(change: Callable[[Row], Row], rows: Callable[[], Iterator[Row]]) -> Iterator[Row]:
     return map(change, rows())
 
 
-def _best_row(reading: Reading, rows: list[Row], wanted: Spellings) -> tuple[int, int, Header]:
+def _best_row(reading: Reading, rows: list[Row], wanted: Spellings) -> tuple[int, float, Header]:
     """How many wanted columns the best row has, its width, and the row."""
-    folded = [{_fold(spelling) for spelling in _each(spellings)} for spellings in wanted.values()]
     widths = [sum(1 for cell in cells if cell.strip()) for _, cells in rows]
-    usual_width = sorted(widths)[len(widths) // 2]
+    usual_width, widest = sorted(widths)[len(widths) // 2], max(len(cells) for _, cells in rows)
+    lettered = [place for own in wanted.values() if (place := _by_letter(own, rows)) is not None]
+    folded = [{_fold(one) for one in _each(own)} for own in wanted.values() if _by_letter(own, rows) is None]
+    n_lettered = sum(place < widest for place in lettered)
+    if lettered and not folded:  # No row need be a header. Decimal commas can pass for separators.
+        names = [_lettered(place) for place in range(widest)]
+        return n_lettered, usual_width - (reading.separator == ",") / 2, Header(reading, 0, names, rows)
 
     def merit(index: int) -> tuple[int, bool]:
         names = {_fold(cell) for cell in rows[index][1]}
@@ -110,9 +135,81 @@ def _best_row(reading: Reading, rows: list[Row], wanted: Spellings) -> tuple[int
         return sum(1 for spellings in folded if spellings & names), is_wide
 
     index = max(range(len(rows)), key=merit)
-    number, cells = rows[index]
-    names = [cell.strip("\ufeff\u200b \t\n\xa0") for cell in cells]
-    return merit(index)[0], widths[index], Header(reading, number, names, rows[index + 1 :])
+    found, names, last = merit(index)[0], _names(rows[index], 0), index
+    if 0 < found < len(folded) and (stacked := _stacked(rows, folded, widest)):
+        found, (names, last) = len(folded), stacked
+    for place in lettered:
+        if place < widest:
+            names += [""] * (place + 1 - len(names))
+            names[place] = names[place] or _lettered(place)
+    width = widths[index] + (len(names) > 1) / 2  # A header may name only one column of several.
+    return found + n_lettered, width, Header(reading, rows[last][0], names, rows[last + 1 :])
+
+
+def _stacked(rows: list[Row], folded: list[set[str]], width: int) -> tuple[list[str], int] | None:
+    """A header of several rows, as merged cells make it: its names, and its last row's index.
+
+    The first wanted column has its name in one row, and nothing in the others.
+    """
+    grid = [_names(row, width) for row in rows]
+    keys = [[_fold(name) for name in names] for names in grid]
+    start = next(((n, own.index(key)) for n, own in enumerate(keys) for key in own if key in folded[0]), None)
+    if not start:
+        return None
+    own, stub = start
+    top = bottom = own
+    while top > max(0, own - _STACKED_ROWS) and not grid[top - 1][stub]:
+        top -= 1
+    while bottom < min(len(grid) - 1, own + _STACKED_ROWS) and not grid[bottom + 1][stub]:
+        bottom += 1
+    names, last = list(grid[own]), own
+    for spellings in folded[1:]:
+        if spellings.intersection(keys[own]):
+            continue
+        found = [
+            (n, place)
+            for n in range(top, bottom + 1)
+            for place in range(width)
+            if keys[n][place] in spellings
+        ]
+        if len(found) != 1:
+            return None
+        n, place = found[0]
+        is_data = any(below[place] == keys[n][place] for below in keys[bottom + 1 :])
+        is_group = (
+            place + 1 < width
+            and not grid[n][place + 1]
+            and any(lower[place + 1] for lower in grid[n + 1 : bottom + 1])
+        )
+        if is_data or is_group or any(_fold(names[place]) in other for other in folded):
+            return None
+        names[place], last = grid[n][place], max(last, n)
+    lowest = [
+        next((grid[n][place] for n in range(last, top - 1, -1) if grid[n][place]), "")
+        for place in range(width)
+    ]
+    return [name or other for name, other in zip(names, lowest, strict=True)], last
+
+
+def _names(row: Row, width: int) -> list[str]:
+    return [cell.strip("\ufeff\u200b \t\n\xa0") for cell in row[1]] + [""] * (width - len(row[1]))
+
+
+def _lettered(place: int) -> str:
+    """As a spreadsheet calls it."""
+    letters = ""
+    while place >= 0:
+        letters, place = chr(ord("A") + place % 26) + letters, place // 26 - 1
+    return f"column {letters}"
+
+
+def _by_letter(spellings: str | Sequence[str], rows: Sequence[Row] = ()) -> int | None:
+    """The position that a name such as `column C` stands for, unless some cell really says so."""
+    if not (found := re.fullmatch("[Cc]olumn ([A-Z]{1,3})", name := next(iter(_each(spellings)), ""))):
+        return None
+    if any(_fold(cell) == _fold(name) for _, cells in rows for cell in cells):
+        return None
+    return sum((ord(letter) - ord("A") + 1) * 26**n for n, letter in enumerate(found[1][::-1])) - 1
 
 
 def _each(spellings: str | Sequence[str]) -> list[str]:

@@ -148,6 +148,7 @@ def scan_table(
                 positions.setdefault(name, position)
     headers = {name: header.names[position] for name, position in positions.items()}
     shown = frozenset(marks_shown(cell for _, cells in header.rows_below for cell in cells))
+    shown |= {header.reading.decimal} if header.reading.decimal else set()
     for frame in _frames(header, positions, file.path):
         yield Sheet(file, frame, headers, header.reading.separator, decimal, shown)
 

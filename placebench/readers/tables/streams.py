@@ -32,6 +32,7 @@ GIS_SUFFIXES = (
     ".kmz",
     ".gml",
     ".mif",
+    ".map",
 )
 _DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, pa.ArrowInvalid, SyntaxError)
 
@@ -96,4 +97,6 @@ def is_gis(path: Path) -> bool:
         return True
     with Stream(DataFile(path)).binary() as data:
         head = data.read(2000).replace(b"\0", b"")
-    return bool(re.match(rb'(?s)SQLite format 3|\W*\{.*"(FeatureCollection|Topology|esriGeometry\w+)"', head))
+    return bool(
+        re.match(rb'(?s)SQLite format 3|!table|\W*\{.*"(FeatureCollection|Topology|esriGeometry\w+)"', head)
+    )

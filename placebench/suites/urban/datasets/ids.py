@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 import pandas as pd
+from numpy.typing import NDArray
 
 from placebench.errors import InputError
 
@@ -60,10 +61,15 @@ def match(ids: pd.Series, known: pd.Index) -> pd.Series:
     keys = loose(known.to_series())
     keys = keys[~keys.duplicated(keep=False)]
     by_key = pd.Series(keys.index, keys.to_numpy(), dtype="str")
-    is_exact, found = ids.isin(known), loose(ids).map(by_key)
+    is_exact, found = among(ids, known), loose(ids).map(by_key)
     # A code that has leading zeros lost none: state 01 is not district 0001, if the table has both.
-    is_other_level = ids.str.fullmatch(r"0\d+") & found.isin(ids[is_exact])
+    is_other_level = ids.str.fullmatch(r"0\d+") & among(found, ids[is_exact])
     return ids.where(is_exact, found.mask(is_other_level)).astype("str")
+
+
+def among(ids: pd.Series | pd.Index, others: pd.Series | pd.Index) -> NDArray:
+    """As `isin`, which takes a Python call for each of the others."""
+    return pd.Index(others).dropna().unique().get_indexer(pd.Index(ids)) >= 0
 
 
 def one_spelling(ids: pd.Series) -> pd.Series:

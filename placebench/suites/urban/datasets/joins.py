@@ -38,17 +38,15 @@ def join(names: pd.Series, known: pd.Index) -> Join:
     found, notices = ids.match(names, known), []
     theirs, ours = pd.Series(names.unique(), dtype="str"), pd.Series(known, dtype="str")
     for what, keys_of in _RULES:
-        is_free = ~ours.isin(found)
+        is_free = ~ids.among(ours, found)
         if not is_free.any() or found.notna().all():
             break
         if not (keys := keys_of(theirs, ours)):
             continue
         their_keys, our_keys = (own.dropna().drop_duplicates(keep=False) for own in keys)
-        by_key = pd.Series(ours[our_keys.index].to_numpy(), our_keys.to_numpy())[
-            is_free[our_keys.index].to_numpy()
-        ]
+        by_key = pd.Series(ours[our_keys.index].to_numpy(), our_keys.to_numpy())[is_free[our_keys.index]]
         pairs = their_keys.map(by_key).set_axis(theirs[their_keys.index]).dropna()
-        pairs = pairs[pairs.index.isin(names[found.isna()])]
+        pairs = pairs[ids.among(pairs.index, names[found.isna()])]
         # These change every id of a file or none, so a few hits are chance.
         if pairs.empty or (keys_of in (_without_names, _without_prefix) and len(pairs) <= found.nunique()):
             continue
@@ -92,8 +90,9 @@ def _without_names(theirs: pd.Series, ours: pd.Series) -> Keys:
     code = r"[A-Za-z]{0,4}\d[\w.]*"
 
     def keys(texts: pd.Series) -> pd.Series:
-        found = texts.str.extract(rf"^[-.>\s]*({code})(?:\s*:\s*|\s+).*[^\W\d]|[^\W\d].*[(\[]({code})[)\]]$")
-        return found[0].fillna(found[1]).fillna(texts).astype("str").str.upper()
+        named = texts[texts.str.contains(r"[\s:(\[]")]
+        found = named.str.extract(rf"^[-.>\s]*({code})(?:\s*:\s*|\s+).*[^\W\d]|[^\W\d].*[(\[]({code})[)\]]$")
+        return found[0].fillna(found[1]).reindex(texts.index).fillna(texts).astype("str").str.upper()
 
     one, other = keys(theirs), keys(ours)
     if one.equals(theirs.str.upper()) == other.equals(ours.str.upper()):  # Two names may differ for a reason.
@@ -103,10 +102,10 @@ def _without_names(theirs: pd.Series, ours: pd.Series) -> Keys:
 
 def _without_prefix(theirs: pd.Series, ours: pd.Series) -> Keys:
     """As in Australia's `POA2000`, where the other side has `2000`."""
-    if theirs.str.fullmatch(r"\d+").all() == ours.str.fullmatch(r"\d+").all():
+    if (theirs.str.fullmatch(r"\d+").mean() > 0.5) == (ours.str.fullmatch(r"\d+").mean() > 0.5):
         return None
-    one, other = (texts.str.extract(r"^(?:[A-Za-z]{1,4}[_-]?)?(\d{4,})$")[0] for texts in (theirs, ours))
-    return one, other
+    one, other = (texts.str.replace(r"^[A-Za-z]{1,4}[_-]?", "", regex=True) for texts in (theirs, ours))
+    return one[one.str.fullmatch(r"\d{4,}")], other[other.str.fullmatch(r"\d{4,}")]
 
 
 def _as_plain_words(theirs: pd.Series, ours: pd.Series) -> Keys:
@@ -117,7 +116,9 @@ def _as_plain_words(theirs: pd.Series, ours: pd.Series) -> Keys:
         return re.sub(r"(?<!\d)[-\s.,'’]+|[-\s.,'’]+(?!\d)", "", text)
 
     def keys(texts: pd.Series) -> pd.Series:
-        return texts[texts.str.contains(r"[A-Za-z]{2}|[^\x00-\x7f]")].map(key)
+        return texts[
+            texts.str.contains(r"[A-Za-z]{2}|[^\x00-\x7f]") & ~texts.str.contains(ids.CENSUS_PREFIX)
+        ].map(key)
 
     return keys(theirs), keys(ours)
 
@@ -152,18 +153,19 @@ def _causes(theirs: pd.Series, ours: pd.Series, kind: str | None, is_partial: bo
     for one, other in ((theirs, ours), (ours, theirs)):
         if one.str.fullmatch(_DATE).any() and other.str.fullmatch(_DATE_LIKE).any():
             yield f"a spreadsheet that turned ids into dates, {again}"
-        if one.str.fullmatch(r"\d{15}0+").any() and one.str[:15].isin(other.str[:15]).any():
+        if one.str.fullmatch(r"\d{15}0+").any() and ids.among(one.str[:15], other.str[:15]).any():
             yield f"a spreadsheet that kept only 15 digits of each id, {again}"
     if not is_partial:
         yield from _of_other_forms(theirs, ours)
-    if kind:
+    are_alike = bool(set(_forms(theirs)) & set(_forms(ours)))
+    if kind and (is_partial or are_alike):
         yield (
             f"another vintage of boundaries ({_VINTAGES[kind]}), in which even matching ids may cover other "
             "ground, so use boundaries and tables of one vintage, or a `crosswalk`"
         )
     if is_partial:
         yield "another vintage of boundaries, or a table that leaves them out, so check the years of both"
-    if set(_forms(theirs)) & set(_forms(ours)):
+    if are_alike:
         yield "a table of another place or vintage, so check it, or link them by `crosswalk` or `overlap`"
     yield "ids of another kind, so check the indicator's `id` and `regions.id`"
 
@@ -193,4 +195,7 @@ def _is_part_of(parts: pd.Series, wholes: pd.Series, test: Callable[[str, tuple[
 
 
 def _forms(texts: pd.Series) -> pd.Series:
-    return texts.str.replace(r"\d", "9", regex=True).str.replace(r"[A-Za-z]+", "A", regex=True)
+    texts = texts.str.replace(ids.CENSUS_PREFIX, "", regex=True).str.lstrip("0")
+    return (
+        texts.str.replace(r"\d", "9", regex=True).str.replace(r"[A-Za-z]+", "A", regex=True).drop_duplicates()
+    )

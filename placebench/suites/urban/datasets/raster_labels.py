@@ -19,7 +19,7 @@ from placebench.errors import InputError
 from placebench.readers.tables.marks import CODES, USUAL_NODATA, numbers_among
 from placebench.suites.urban.datasets import shapes
 from placebench.suites.urban.datasets.label_result import LabelResult
-from placebench.suites.urban.datasets.rasters import crs_of, open_raster, steps_of
+from placebench.suites.urban.datasets.rasters import crs_of, open_raster, steps_of, transform_of
 from placebench.suites.urban.datasets.settings_models import Indicator
 from placebench.suites.urban.datasets.values import filler_doubt
 
@@ -42,7 +42,7 @@ class _Band(RasterSource):
         declared = raster.tags(self.band).get("missing_value", "") if raster.driver == "netCDF" else ""
         self.nodata += numbers_among([*indicator.missing, *declared.strip("{}").split(",")])
         self.has_mask = MaskFlags.per_dataset in raster.mask_flag_enums[self.band - 1]
-        grid = raster.transform
+        self.transform = grid = transform_of(raster)
         self.is_north_up = grid.is_rectilinear and grid.a > 0 > grid.e
         self.grid = grid if self.is_north_up else rasterio.Affine.scale(1, -1)
 
@@ -154,13 +154,17 @@ def _look_for_nodata(
 
 def _on_grid(band: _Band, outlines: NDArray, crs: pyproj.CRS) -> NDArray:
     outlines = shapes.moved(outlines, shapes.WGS84, crs).copy()
-    left, _, right, _ = band.extent()
-    if crs.is_geographic and band.is_north_up and right > 181:  # Longitudes from 0 to 360.
-        is_west = shapely.bounds(outlines)[:, 2] <= left
-        outlines[is_west] = shapely.transform(outlines[is_west], lambda corners: corners + np.array([360, 0]))
+    left, right = sorted((band.transform @ corner)[0] for corner in ((0, 0), band.raster.shape[::-1]))
+    if crs.is_geographic and right > 181:  # Longitudes from 0 to 360.
+        west, _, east, _ = shapely.bounds(outlines).T
+        moved = shapely.transform(outlines, lambda corners: corners + np.array([360, 0]))
+        outlines[east <= left] = moved[east <= left]
+        if right - left > 359.9:  # A region on the grid's edge has a part at each end.
+            is_cut, world = (west < left) & (left < east), shapely.box(left, -90, left + 360, 90)
+            outlines[is_cut] = shapely.intersection(shapely.union(outlines[is_cut], moved[is_cut]), world)
     if band.is_north_up:
         return outlines
-    to_grid = band.grid @ ~band.raster.transform
+    to_grid = band.grid @ ~band.transform
     return shapely.transform(outlines, lambda x, y: to_grid @ (x, y), interleaved=False)
 
 

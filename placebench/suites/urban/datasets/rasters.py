@@ -60,6 +60,22 @@ def crs_of(raster: rasterio.DatasetReader) -> str | None:
     return "EPSG:4326" if units & {"degrees_east", "degree_east", "degrees_e", "degree_e"} else None
 
 
+def transform_of(raster: rasterio.DatasetReader) -> rasterio.Affine:
+    """From cells to coordinates. GDAL takes a NetCDF variable's last dimension for x, even where it is y."""
+    grid, marks = raster.transform, ("degrees_east", "degree_east", "x", "projection_x_coordinate")
+    eastings = [name.partition("#")[0] for name, text in raster.tags().items() if text.lower() in marks]
+    if raster.driver != "netCDF" or not eastings:
+        return grid
+    with contextlib.suppress(RasterioError), warnings.catch_warnings(action="ignore"):
+        with rasterio.open(f"{raster.name.rpartition(':')[0]}:{eastings[0]}", driver="netCDF") as axis:
+            middle, count = float(axis.read(1).mean()), axis.width * axis.height
+        x, y = grid @ (raster.width / 2, raster.height / 2)
+        is_x = count == raster.width and abs(x - middle) <= abs(y - middle)
+        if count == raster.height and not is_x:
+            return rasterio.Affine(0, 1, 0, 1, 0, 0) @ grid
+    return grid
+
+
 def steps_of(raster: rasterio.DatasetReader) -> str:
     """What a NetCDF variable's bands run over, in words."""
     return raster.tags().get("NETCDF_DIM_EXTRA", "").strip("{}").replace(",", " and ") or "time"

@@ -10,7 +10,7 @@ import pandas as pd
 import shapely
 
 from placebench.errors import InputError, listing
-from placebench.readers.tables import Sheet, scan_table
+from placebench.readers.tables import MissingColumn, Sheet, scan_table
 from placebench.readers.tables.gis import read_features
 from placebench.suites.urban.datasets import ids, joins, shapes
 from placebench.suites.urban.datasets.filters import Filter
@@ -51,7 +51,7 @@ def measure_table(
     if is_tracts:
         tracts = _joined(ids.tracts_of(unmatched).dropna(), regions, path, measured).dropna()
         unmatched = unmatched.drop(tracts.index)
-        parts = tracts[~tracts.isin(region)]  # A tract's own row already holds its block groups.
+        parts = tracts[~ids.among(tracts, region)]  # A tract's own row already holds its block groups.
         region = region.fillna(parts)
         if len(parts) and indicator.value and not indicator.stat:
             measured.warn(
@@ -61,7 +61,7 @@ def measure_table(
             )
     labels = _combined(sheet, region.dropna(), indicator, measured).reindex(regions)
     measured.labels = labels.drop(columns=["top", "bottom"], errors="ignore")
-    absent = regions[~regions.isin(region)]
+    absent = regions[~ids.among(regions, region)]
     measured.labels.loc[absent, "note"] = "not in the table"
     measured.unmatched = {"regions": list(absent), "table": list(unmatched.unique())}
     better = _better_column(sheet, regions) if len(absent) > len(regions) / 2 else None
@@ -90,8 +90,8 @@ def measure_through_crosswalk(
 
     used = links.loc[links["region"].notna(), "source"]
     if not is_weighted:  # Only the whole table shows what its weights are, but other splits do not matter.
-        links = links[links["source"].isin(used)]
-    sources = _combined(sheet, source[source.isin(used)], indicator, measured)
+        links = links[ids.among(links["source"], used)]
+    sources = _combined(sheet, source[ids.among(source, used)], indicator, measured)
     if indicator.numerator or indicator.stat == "sum":
         shares = shares_of(links, links_path, is_weighted, bool(indicator.numerator), measured)
         links = links if shares is None else links.assign(share=shares)
@@ -100,7 +100,7 @@ def measure_through_crosswalk(
         _check_mean(links, sources["value"], meaning, is_postal, path, measured)
     labels = converted(links, sources, indicator.stat == "sum")
     labels = labels.assign(coverage=labels.pop("known") / labels.pop("weight")).reindex(regions)
-    absent = regions[~regions.isin(links["region"])]
+    absent = regions[~ids.among(regions, links["region"])]
     measured.labels = labels.fillna({"note": "not in the crosswalk"})
     measured.unmatched = {"regions": list(absent), "crosswalk": list(strays), "table": list(unlinked)}
     _report(measured, links_path.name, regions, "crosswalk")
@@ -146,7 +146,7 @@ def measure_by_overlap(
     polygons = polygons[polygons.index.notna()]
     source = _joined(sheet.frame["id"], polygons.index, path, measured)
     links = overlaps(polygons, regions, polygons_path)
-    sources = _combined(sheet, source[source.isin(links["source"])], indicator, measured)
+    sources = _combined(sheet, source[ids.among(source, links["source"])], indicator, measured)
     labels = converted(links, sources, indicator.stat == "sum", lost=SLIVER).drop(columns="weight")
     labels = labels.assign(coverage=labels.pop("known").round(4).clip(upper=1)).reindex(regions.index)
     is_outside = ~(labels["coverage"] > SLIVER)
@@ -188,12 +188,14 @@ def _read(
     # GDAL calls a GeoJSON feature's numeric `id` its `fid`.
     spellings = [[name, *["fid"] * (name == "id")] for name in named] or [list(usual_ids or ())]
     parts = {f"id {n}" if n else "id": own for n, own in enumerate(spellings) if own}
-    pieces = [
-        piece.only(rule.passes(piece.frame))
-        for piece in scan_table(
-            indicator.file(path), parts | columns | rule.columns, decimal=indicator.decimal
-        )
-    ]
+    scan = scan_table(indicator.file(path), parts | columns | rule.columns, decimal=indicator.decimal)
+    try:
+        pieces = [piece.only(rule.passes(piece.frame)) for piece in scan]
+    except MissingColumn as error:
+        if named or error.spellings != parts.get("id"):
+            raise
+        cause, _, choices = str(error).partition("; name or rename ")
+        raise InputError(f"{cause}; on the indicator, set `id` to {choices}") from None
     for doubt in rule.doubts():
         measured.warn("labels_are_plausible", doubt)
     frame = pd.concat([piece.frame for piece in pieces])
@@ -322,7 +324,7 @@ def _report_links(
     if not len(unlinked):
         return
     message = f"These ids of {name} are not in {links_name}; if they should be, check `id`"
-    if len(absent := linked[~linked.isin(source)].unique()):
+    if len(absent := linked[~ids.among(linked, source)].unique()):
         is_partial = len(absent) <= linked.nunique() / 2
         cause = joins.likely_cause(list(unlinked), list(absent), is_partial).partition(", so ")[0]
         message += f", since it has others like {joins.examples(absent)}; {cause}"

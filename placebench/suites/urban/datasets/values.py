@@ -76,10 +76,10 @@ class ValueReader:
             f"'{texts[dotted.index[0]]}' in column {sheet.headers[column]} may have a point between "
             "thousands; on the indicator, set `decimal` to ',' if so, or else to '.'."
         )
-        if len(others) and others.abs().max() < 1000 and others.abs().median() > 10 * dotted.abs().median():
+        sizes = others.abs()
+        are_too_small = len(sizes) and sizes.max() < 1000 and sizes.median() > 10 * dotted.abs().median()
+        if are_too_small or (sheet.separator in ("\t", "|") and not sheet.shown_marks):
             raise sheet.error(dotted.index[0], doubt)
-        if sheet.separator in ("\t", "|") and not sheet.shown_marks:
-            self._doubts[f"{self.name}: {doubt}"] = None
 
 
 def filler_doubt(
