@@ -10,7 +10,7 @@ from placebench.evaluation.steps import SCORES
 from placebench.evaluation.tables import METRICS, RESULTS
 from placebench.graph.manifest import StepManifest
 from placebench.graph.step import Node
-from placebench.output.formatting import figure, interval, markdown_table, money
+from placebench.output.formatting import figure, markdown_table, money, value_with_interval
 from placebench.storage.lake import NONE, Partition
 from placebench.storage.schema import Table
 
@@ -62,14 +62,6 @@ def plot(png: bytes) -> dg.MetadataValue:
     return dg.MetadataValue.md(f"![plot](data:image/png;base64,{base64.b64encode(png).decode()})")
 
 
-def with_intervals(rows: pd.DataFrame) -> pd.Series:
-    spans = (interval(low, high) for low, high in zip(rows["ci_low"], rows["ci_high"], strict=True))
-    texts = (
-        figure(value) + (span and f" ({span})") for value, span in zip(rows["value"], spans, strict=True)
-    )
-    return pd.Series(texts, rows.index, dtype=object)
-
-
 def _score(partition: Partition) -> dict[str, Any]:
     result = partition.read(RESULTS).iloc[0]
     rows = partition.read(METRICS, step=SCORES).query("protocol == 'standard' and task == 'all'")
@@ -77,7 +69,8 @@ def _score(partition: Partition) -> dict[str, Any]:
     rows = rows.sort_values("is_other", kind="stable")
     metadata: dict[str, Any] = {}
     if not rows["is_other"].all():
-        metadata["score"] = f"{result['rank_metric']} {with_intervals(rows).iloc[0]}"
+        score = value_with_interval(*rows[["value", "ci_low", "ci_high"]].iloc[0])
+        metadata["score"] = f"{result['rank_metric']} {score}"
     metadata["cost"] = money(result["cost_usd"])
     if len(rows):
         metadata["preview"] = table(rows[["metric"]].assign(value=rows["value"].map(figure)))

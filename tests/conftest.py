@@ -51,3 +51,11 @@ def imageo_home(shared_data, tmp_path_factory):
     outcome = cli.run(root, "import-answers", *(shared_data / "imageo/answers").iterdir(), "--dataset", "pcw")
     assert outcome.code == 0, outcome.err
     return Home.open(root)
+
+
+@pytest.fixture(scope="session")
+def marked(tmp_path_factory):
+    """A home with a marker in all that must not be published. Tests must not change it."""
+    from tests.exports.marked import write_marked_home
+
+    return write_marked_home(tmp_path_factory.mktemp("zqpath"))

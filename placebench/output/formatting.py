@@ -42,6 +42,10 @@ def interval(low: float | None, high: float | None) -> str:
     return f"{figure(low)} to {figure(high)}" if figure(low) and figure(high) else ""
 
 
+def value_with_interval(value: float | None, low: float | None, high: float | None) -> str:
+    return figure(value) + (f" ({span})" if (span := interval(low, high)) else "")
+
+
 def place_with_range(place: float | None, rank: float | None, worst_rank: float | None) -> str:
     """Such as `2 (1 to 4)`: the position by score, and those that the tests cannot rule out."""
     if not (place and rank and worst_rank) or math.isnan(place):

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from placebench.output.formatting import figure, money
+
 if TYPE_CHECKING:
     import pandas as pd
     from duckdb import DuckDBPyConnection
@@ -54,6 +56,10 @@ class Column:
     is_lower_better: bool = False
     floor: float | None = None
     """Charts cut it off here, so that one wild score does not squeeze the others into a dot."""
+
+    def write(self, value: float) -> str:
+        forms = {"money": money, "share": "{:.1%}".format, "count": "{:,.0f}".format}
+        return forms.get(self.form, figure)(value)
 
 
 @dataclass(frozen=True)

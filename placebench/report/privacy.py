@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from placebench.config.home import Home
 from placebench.evaluation import views
 from placebench.evaluation.registry import all_tables
+from placebench.evaluation.summaries import WholeHome
 from placebench.storage.schema import Table
 
 _IN_ANY = "model dataset task protocol metric value ci_low ci_high n repeat caveat item_id"
@@ -29,6 +30,7 @@ PRIVATE = {
     "purchases": f"{_USAGE} is_batch worst_usd answered_at",
     "geolocation_items": "lat lon city state country country_code continent",
     "geolocation_predictions": f"{_VERDICTS} status lat lon distance_km country_code miss_reason is_geocoded",
+    "geolocation_paper_predictions": f"{_VERDICTS} distance_km",
     "geolocation_accuracy": "breakdown label code",
     "geolocation_calibration": "confidence",
     "geolocation_coefficients": "regression field level reference coefficient odds_ratio",
@@ -53,7 +55,11 @@ PRIVATE = {
 Any other column is null, and any other table has no rows.
 """
 
+_CHANGED = "its data, settings or code changed since"
+"""Stands for a cause of staleness that may not be published."""
+
 _COARSE = {
+    "why_stale": f"if(why_stale IS NULL, NULL, '{_CHANGED}')",
     "item_id": "item_number",
     "lat": "round(lat)",
     "lon": "round(lon)",
@@ -84,15 +90,18 @@ _RETOLD = {
         WHEN regexp_matches(note, '^Unranked: it (is a sample|has under half|was tuned on)') THEN note
         WHEN contains(note, 'health_check') THEN 'Unranked: its replies failed the health check.'
         WHEN note IS NOT NULL THEN 'Unranked.' END""",
-    ("statuses", "why_stale"): "if(why_stale IS NULL, NULL, 'its data, settings or code changed since')",
+    # A setting, a step, or a file inside the home.
+    ("statuses", "why_stale"): rf"""CASE
+        WHEN regexp_full_match(why_stale, '[\w`][^:\\]* since `\w+` was built') THEN why_stale
+        WHEN why_stale IS NOT NULL THEN '{_CHANGED}' END""",
     ("answers", "recorded"): "if(status = 'error', NULL, recorded)",
     ("region_images", "source"): f"if(regexp_matches(source, '[.:]|localhost'), '{WITHHELD}', source)",
 }
 
 
-def connect(home: Home, is_private: bool) -> DuckDBPyConnection:
+def connect(home: Home, is_private: bool, seen: WholeHome | None = None) -> DuckDBPyConnection:
     """The usual views, with only what may be published. All queries see the same tables, even in a run."""
-    connection = views.connect(home)
+    connection = views.connect(home, seen=seen)
     connection.begin()
     if is_private:
         _number_items(connection)

@@ -83,7 +83,7 @@ def test_the_pages_on_photos_and_views_can_be_followed(tmp_path, monkeypatch):
     (streets / "manifest.csv").write_text(blocks("csv", "own-photos.md")[0])
     for number in range(2):
         (streets / f"p{number}.jpg").write_bytes(photo(number))
-    for arguments in commands("own-photos.md", "views.md"):
+    for arguments in commands("own-photos.md", "views.md", "report.md"):
         outcome = cli.run(tmp_path, *arguments)
         assert (outcome.code, bool(outcome.out)) == (0, True), (arguments, outcome.err)
     exec(blocks("python", "views.md")[0], names := {})

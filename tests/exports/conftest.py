@@ -1,14 +1,6 @@
 import pytest
 import vl_convert
 
-from tests.exports.marked import write_marked_home
-
-
-@pytest.fixture(scope="session")
-def marked(tmp_path_factory):
-    """Tests must not change it."""
-    return write_marked_home(tmp_path_factory.mktemp("zqpath"))
-
 
 @pytest.fixture
 def drawn(monkeypatch):

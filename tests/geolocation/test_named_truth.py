@@ -5,6 +5,7 @@ import pytest
 from placebench.errors import InputError
 from tests import chain
 from tests.geolocation.helpers import answer
+from tests.report.reading import Page
 
 NAMED = "id,city,country\na,Lyon,France\nb,Portland,USA\nc,Lima,Peru\nd,Oslo,Norway\n"
 MIXED = (
@@ -33,8 +34,7 @@ def test_names_alone_are_scored_ranked_and_reported(make_home, tmp_path):
     assert board.values.tolist() == [["m", "city_accuracy", 0.5, 1], ["common", "city_accuracy", 0.25, 1]]
     distances = metrics.loc["standard"].loc[["geoscore", "acc_25km", "median_distance_km"]]
     assert distances["value"].isna().all() and distances["note"].str.contains("no coordinates").all()
-    chain.write_report(home, tmp_path / "report.html", is_private=False)
-    assert "Portland, Maine" in (tmp_path / "report.html").read_text("utf-8")
+    assert "Portland, Maine" in Page.of(home).text
 
 
 def test_countries_alone_rank_by_country(make_home, tmp_path):

@@ -1,133 +1,124 @@
 """The urban section of the report."""
 
+import json
+import math
 from collections.abc import Iterator
 
-import shapely
+import pandas as pd
 
-from placebench.geo.outlines import to_geojson
 from placebench.output import charts
-from placebench.output.charts import mark, number
+from placebench.output.charts import number
+from placebench.output.formatting import figure
 from placebench.output.section import Column, Figure, Scope, Section
 from placebench.suites.urban.paper_figures import paper_figures
+from placebench.suites.urban.report_maps import REGION_NAMES, coarse, predicted_maps, scored_maps
 
-_MOST_REGIONS = 1500
-_MOST_CORNERS = 24
-
-_ANSWERS = """
-SELECT model, item_id, guess.city AS place,
-    picture.image_id, picture.credit, replace(guess.task, '_', ' ') AS question,
-    concat_ws(' ', printf('%.7g', truth), unit) AS truth,
-    CASE WHEN miss_reason IS NULL THEN printf('%.7g', prediction) END AS answer,
-    coalesce(replace(miss_reason, '_', ' '), printf('off by %+.7g', prediction - truth), note) AS verdict,
-    CASE WHEN miss_reason IS NOT NULL THEN 'miss' END AS outcome,
-    coalesce(own.text, shared.text) AS reply
+# In standard deviations of the truth, so that indicators with different units can be sorted together.
+_ERRORS = """
+SELECT model, item_id, task, if(miss_reason IS NULL, abs(prediction - truth), NULL)
+    / coalesce(nullif(stddev_pop(truth) OVER (PARTITION BY task), 0), 1) AS error
+FROM urban_predictions WHERE dataset = $key AND coalesce(repeat, 0) = 0
+"""
+_ANSWERS = f"""
+SELECT model, item_id, task, guess.city AS place, coalesce(nullif(region.name, ''), guess.city) AS name,
+    region.outline, region.lat AS true_lat, region.lon AS true_lon, picture.image_id, picture.credit,
+    replace(task, '_', ' ') AS indicator, unit, truth, if(miss_reason IS NULL, prediction, NULL) AS answer,
+    if(answer IS NULL, coalesce(replace(miss_reason, '_', ' '), note), NULL) AS verdict,
+    if(answer IS NULL, 'miss', NULL) AS outcome,
+    coalesce(own.text, shared.text) AS reply, own.reasoning
 FROM (
     FROM urban_predictions
     WHERE dataset = $key AND coalesce(repeat, 0) = 0 AND item_id IN (SELECT unnest($items))
 ) AS guess
+LEFT JOIN ({REGION_NAMES}) AS region USING (item_id)
 LEFT JOIN (
     SELECT DISTINCT ON (region_id) region_id AS item_id, image_id, credit FROM region_images
     WHERE dataset = $name AND image_id IS NOT NULL ORDER BY kind DESC, position
 ) AS picture USING (item_id)
 LEFT JOIN (
-    SELECT model, item_id, task, arg_min(text, repeat) AS text FROM answers WHERE dataset = $key GROUP BY ALL
+    SELECT model, item_id, task, arg_min(text, repeat) AS text, arg_min(reasoning, repeat) AS reasoning
+    FROM answers WHERE dataset = $key AND coalesce(run, 0) = 0 GROUP BY ALL
 ) AS own USING (model, item_id, task)
 LEFT JOIN (
     SELECT model, item_id, arg_min(text, part) AS text FROM answers
     WHERE dataset = $key AND task = 'all' AND repeat = 0 GROUP BY ALL
 ) AS shared USING (model, item_id)
 """
+_UNITS = {"0.0-9.9": "out of 9.9"}
+_R2_TIPS = {"value": Column("R²"), "n": Column("Regions", "count")}
 
 
 def figures(scope: Scope) -> Iterator[Figure]:
     yield _methods(scope)
     yield _by_city(scope)
-    yield from _maps(scope)
+    yield from scored_maps(scope)
     yield from paper_figures(scope)
+
+
+def _answers(scope: Scope) -> pd.DataFrame:
+    rows = scope.query(_ANSWERS, items=scope.items)
+    units = [_UNITS.get(own, own) for own in rows["unit"].astype(object).fillna("")]
+    truths, answers = (rows[name].to_numpy(float, na_value=math.nan) for name in ("truth", "answer"))
+    outlines = {own: json.dumps(coarse(own)) for own in rows["outline"].dropna().unique()}
+    return rows.assign(
+        question=rows["indicator"].map(str.capitalize),
+        truth=list(map(_amount, truths, units)),
+        answer=list(map(_amount, answers, units)),
+        badge=list(map(_how_far, answers - truths)),
+        outline=rows["outline"].map(outlines),
+    )
+
+
+def _amount(value: float, unit: str = "") -> str:
+    if math.isnan(value):
+        return ""
+    return f"{figure(value) if abs(value) >= 1000 else format(value, '.4g')} {unit}".strip()
+
+
+def _how_far(error: float) -> str:
+    return _amount(abs(error), "too high" if error > 0 else "too low") if error else "exact"
 
 
 def _r2_chart(label: str, series: str | None = None) -> dict[str, object]:
     # One wild model would otherwise squeeze every other into a dot.
-    r2 = number("value", "R² (cut off at −1)", scale={"domain": [-1, 1], "clamp": True})
+    r2 = number(
+        "value", "R² (cut off at −1)", scale={"domain": [-1, 1], "clamp": True}, axis={"tickCount": 5}
+    )
     return charts.with_zero_line(charts.intervals(label, r2, series))
 
 
 def _methods(scope: Scope) -> Figure:
     rows = scope.query(
         """SELECT protocol, task, model, split_part(dataset, '.', 2) AS method, value, ci_low, ci_high, n
-        FROM metrics WHERE split_part(dataset, '.', 1) = $name AND metric = 'r2' AND value IS NOT NULL
-            AND (dataset = $key OR method IN ('direct', 'normalized', 'features'))
-        ORDER BY task <> 'all', task, list_position($models, model), method""",
+        FROM metrics
+        LEFT JOIN (SELECT model, dataset, task, place FROM leaderboard) USING (model, dataset, task)
+        WHERE split_part(dataset, '.', 1) = $name AND metric = 'r2' AND value IS NOT NULL
+            AND (dataset = $key OR (method IN ('direct', 'normalized', 'features') AND place IS NOT NULL))
+        ORDER BY task <> 'all', task, list_position($models, model), method, protocol""",
         models=scope.models,
     )
-    caption = "Each method's R², with 95% intervals. Below zero is worse than answering the mean."
+    caption = (
+        "Each method's R², with 95% intervals. Below zero is worse than answering the mean. "
+        "Another method's result is shown only if it is ranked."
+    )
+    rows = rows if rows["method"].nunique() > 1 else rows[:0]
+    chart = _r2_chart("model", "method")
+    tips = {"model": Column("Model"), "method": Column("Method"), **_R2_TIPS}
     return Figure(
-        "methods",
-        "Methods side by side",
-        caption,
-        _r2_chart("model", "method"),
-        rows.round(3),
-        ("protocol", "task"),
+        "methods", "Methods side by side", caption, chart, rows.round(3), ("protocol", "task"), tips=tips
     )
 
 
 def _by_city(scope: Scope) -> Figure:
     rows = scope.query(
         """SELECT model, task, coalesce(city, 'unnamed') AS city, value, ci_low, ci_high, n FROM urban_by_city
-        WHERE dataset = $key AND metric = 'r2' AND value IS NOT NULL ORDER BY task, value DESC"""
+        WHERE dataset = $key AND metric = 'r2' AND value IS NOT NULL ORDER BY task, city, model"""
     )
-    caption = "R² within each city, under the standard protocol. Knowing which city it is earns nothing here."
-    return Figure("cities", "Results by city", caption, _r2_chart("city"), rows.round(3), ("model", "task"))
-
-
-def _maps(scope: Scope) -> Iterator[Figure]:
-    """Whole cities, the largest first, since a map of sampled regions would be holes."""
-    cities = scope.query(
-        """SELECT coalesce(city, 'unnamed') AS city, count(*) AS n_rows, count(DISTINCT item_id) AS n_regions
-        FROM urban_predictions WHERE dataset = $key AND coalesce(repeat, 0) = 0
-        GROUP BY 1 ORDER BY n_regions DESC, city"""
+    caption = "R² within each city. Knowing which city it is earns nothing here."
+    tips = {"city": Column("City"), **_R2_TIPS}
+    return Figure(
+        "cities", "Results by city", caption, _r2_chart("city"), rows.round(3), ("model", "task"), tips=tips
     )
-    fits = (cities["n_rows"].cumsum() <= scope.most_rows) & (cities["n_regions"].cumsum() <= _MOST_REGIONS)
-    shown = cities[: max(1, fits.sum())]
-    models = scope.models[: max(1, len(scope.models) * scope.most_rows // max(1, shown["n_rows"].sum()))]
-    rows = scope.query(
-        """SELECT model, task, coalesce(guess.city, 'unnamed') AS city, item_id AS shape, unit, truth,
-            prediction - truth AS error, outline
-        FROM urban_predictions AS guess JOIN regions ON regions.dataset = $name AND region_id = item_id
-        WHERE guess.dataset = $key AND outline IS NOT NULL AND model IN (SELECT unnest($models))
-            AND coalesce(repeat, 0) = 0
-            AND coalesce(guess.city, 'unnamed') IN (SELECT unnest($cities))
-        QUALIFY dense_rank() OVER (ORDER BY guess.lat, item_id) <= $most ORDER BY task, city, item_id""",
-        models=models,
-        cities=shown["city"].tolist(),
-        most=_MOST_REGIONS,
-    )
-    outlines = dict(zip(rows["shape"], rows.pop("outline"), strict=True))
-    shapes = {region: _coarse(outline) for region, outline in outlines.items()}
-    is_cut = len(rows) < cities["n_rows"].sum()
-    remark = " For size, only the largest cities and the top models are mapped." if is_cut else ""
-
-    def chart(colour: dict[str, object]) -> dict[str, object]:
-        shaded = mark("geoshape", {"fill": colour}, stroke="#9ca3af", strokeWidth=0.3)
-        return {"projection": {"type": "mercator"}, "usermeta": {"aspect": 0.7}, **shaded}
-
-    truths = rows.drop(columns=["model", "error"]).drop_duplicates(["task", "shape"])
-    shade = number("truth", None, scale={"scheme": "viridis", "reverse": True})
-    caption = f"Each scored region's true value, on the scale that the method asks for.{remark}"
-    yield Figure("truth", "Map of the truth", caption, chart(shade), truths, ("task", "city"), shapes=shapes)
-    shade = number("error", None, scale={"scheme": "blueorange", "domainMid": 0})
-    caption = f"Prediction minus truth: orange is too high, and blue too low.{remark}"
-    errors = rows.dropna(subset="error")
-    yield Figure(
-        "error", "Map of the error", caption, chart(shade), errors, ("model", "task", "city"), shapes=shapes
-    )
-
-
-def _coarse(outline: str) -> dict[str, object]:
-    shape = shapely.from_geojson(outline)
-    if shapely.get_num_coordinates(shape) > _MOST_CORNERS:
-        shape = shape.simplify(shape.length / 100)
-    return to_geojson(shape, 5)
 
 
 SECTION = Section(
@@ -143,6 +134,11 @@ SECTION = Section(
     "Each task's column is its R². "
     "These scores are for research, not for decisions on policing, health or funding.",
     figures,
-    _ANSWERS,
+    _answers,
     credit="The urban suite follows CityLens (Liu et al., 2025).",
+    errors=_ERRORS,
+    filters={"indicator": "Indicator", "place": "City"},
+    verdicts="Errors are sorted in standard deviations of each indicator's truth.",
+    maps=predicted_maps,
+    is_self_contained=True,
 )

@@ -22,6 +22,7 @@ from placebench.evaluation.trials import open_dataset, open_trial
 from placebench.geo.map_files import write_map
 from placebench.graph.ensure import OnBuilt, ensure, require_unblocked
 from placebench.suites.urban.datasets.regions import read_regions
+from placebench.suites.urban.maps.copies import keep_map
 from placebench.suites.urban.maps.intervals import COVERAGE
 from placebench.suites.urban.maps.scope import MapScope, MapTrial
 from placebench.suites.urban.maps.values import FLAG, NOTE, SUFFIXES, map_values
@@ -105,4 +106,5 @@ def make_map(trial: MapTrial, file: Path) -> tuple[gpd.GeoDataFrame, dict[str, A
     for warning in found.warnings:
         log.warning("%s on %s: %s", trial.model_name, trial.key, warning)
     write_map(file, features, metadata)
+    keep_map(trial, features, metadata)
     return features, metadata
