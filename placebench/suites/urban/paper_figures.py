@@ -111,7 +111,7 @@ def _by_number_of_views(scope: Scope, scores: pd.DataFrame) -> Figure | None:
         "_at", "Street views shown, at most", axis=axis, scale={"zero": False, "nice": False, "padding": 16}
     )
     y = _r2("value", {"expr": "'R²' + data('rows')[0]._cut"})
-    colour = _series("model", "Model")
+    colour = name("model", legend=None)
     layers = [
         mark(
             "rule",
@@ -212,12 +212,7 @@ def _r2(field: str, title: Spec) -> Spec:
 
 def _points(place: Spec, series: str, title: str) -> Spec:
     """Colours and shapes repeat at different lengths, so that each series has a pair of its own."""
-    key = _series(series, title)
-    look = {"stroke": key, "fill": key, "shape": key | {"scale": {"range": _SHAPES}}}
+    key = name(series, title, legend={"direction": "vertical"})
+    look = {"stroke": name(series, legend=None), "fill": key, "shape": key | {"scale": {"range": _SHAPES}}}
     fill = {"condition": {"test": "datum.is_sound", "value": 1}, "value": 0}
     return mark("point", place | look | {"fillOpacity": fill}, size=90, opacity=1)
-
-
-def _series(field: str, title: str) -> Spec:
-    """Alike in every channel, so that their legends merge."""
-    return name(field, title, legend={"direction": "vertical", "symbolOpacity": 1})
