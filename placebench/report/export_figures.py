@@ -31,7 +31,8 @@ def write_figures(
         if (key := panel.scope.key) not in selection.keys(home):
             continue
         # A figure that is drawn for each model is drawn for the leader alone, unless some are named.
-        models = selection.models or panel.scope.models[:1]
+        own = results[results["dataset"] == key]
+        models = selection.models or _leader(own)
         for figure in [
             leaderboard_figure(panel.section, panel.standings),
             *panel.section.figures(panel.scope),
@@ -42,9 +43,15 @@ def write_figures(
                 for form in forms:
                     (path := out / f"{stem}.{form}").write_bytes(pictures.draw(figure, rows, form))
                     yield path
-                caption = _caption(figure, key, choice, rows, results[results["dataset"] == key])
+                caption = _caption(figure, key, choice, rows, own)
                 (path := out / f"{stem}.txt").write_text(caption, encoding="utf-8")
                 yield path
+
+
+def _leader(results: pd.DataFrame) -> list[str]:
+    """Where none is ranked, a lucky sample must not stand for the board."""
+    doubt = results["place"].isna() * (1 + ~results["is_complete"] + (results["n_received"] == 0))
+    return results.assign(doubt=doubt).sort_values("doubt", kind="stable")["model"][:1].tolist()
 
 
 def _choices(figure: Figure, models: Sequence[str]) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:

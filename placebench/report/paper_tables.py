@@ -174,10 +174,10 @@ class _Tables:
         )
         results = self._results[self._results["model"].isin(scored["model"])].assign(
             is_model=lambda rows: rows["source"] != "baseline",
-            is_unranked=lambda rows: rows["place"].isna(),
+            doubt=lambda rows: rows["place"].isna() * (1 + ~rows["is_complete"]),
             loss=lambda rows: -rows["model"].map(leading["value"]).astype(float),
         )
-        results = results.sort_values(["is_model", "is_unranked", "loss", "model"])
+        results = results.sort_values(["is_model", "doubt", "loss", "model"])
         groups = ("Baselines", "Models") if results["is_model"].nunique() > 1 else ("", "")
         names = [Cell(own.model, own.warnings, group=groups[own.is_model]) for own in results.itertuples()]
         found = {(row.model, row.task, row.metric): row for row in estimates.itertuples()}
