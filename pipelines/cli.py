@@ -40,8 +40,21 @@ Datasets = Annotated[
 ]
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"placebench {version('placebench')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _options(home: HomeFolder = None) -> None:
+def _options(
+    home: HomeFolder = None,
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
     pass
 
 

@@ -10,6 +10,7 @@ from placebench.config.home import Home, home_folder
 from placebench.config.scaffold import DEMO_MODEL, is_free_for_demo, write_demo_home
 from placebench.evaluation.answers import why_not
 from placebench.evaluation.trials import dataset_keys, open_trial
+from placebench.providers.hub import announce_download
 from placebench.report.step import REPORT_NAME
 
 log = logging.getLogger("placebench")
@@ -43,6 +44,7 @@ def _is_local_model_ready(home: Home) -> bool:
         return False
     from huggingface_hub import snapshot_download
 
+    announce_download(model_id)
     try:
         snapshot_download(model_id, allow_patterns=["*.json", "*.txt", "*.jinja", "*.safetensors"])
     except Exception as error:  # The hub's client raises its own errors, and those of its HTTP library.

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from placebench.config.home import Home
@@ -16,7 +16,7 @@ from placebench.evaluation.trials import open_dataset
 from placebench.graph.manifest import read_manifest
 from placebench.inference.askers import Plan
 from placebench.output.formatting import figure, for_terminal, interval, money, place_with_range
-from placebench.output.table_output import print_table
+from placebench.output.table_output import Row, print_table
 
 log = logging.getLogger("placebench")
 
@@ -42,8 +42,8 @@ def print_leaderboard(seen: WholeHome, keys: Sequence[str]) -> None:
     with views.connect(seen.home, _STANDINGS, _OVERALL, seen=seen) as connection:
         rows = connection.execute(_STANDINGS, [list(keys)]).fetchall()
         overall = connection.execute(_OVERALL).fetchall() if len({row[0] for row in rows}) > 1 else []
-    for (dataset, task, metric, caveat), standings in groupby(rows, lambda row: row[:4]):
-        print(f"\n{dataset}" + ("" if task == "all" else f": {task}") + (f"\n{caveat}" if caveat else ""))
+    for title, (_, task, metric, caveat), standings in _boards(rows):
+        print(f"\n{title}" + (f"\n{caveat}" if caveat else ""))
         print_table(
             ["place", "model", metric, "95% interval", "n", "cost", ""],
             (
@@ -69,6 +69,19 @@ def print_leaderboard(seen: WholeHome, keys: Sequence[str]) -> None:
                 for _, place, model, value, low, high, placed in overall
             ),
         )
+
+
+def _boards(rows: Sequence[Row]) -> Iterator[tuple[str, Row, Iterable[Row]]]:
+    """Each board's title, heading and rows. A dataset's only task is also its mean, and stands once."""
+    for dataset, group in groupby(rows, lambda row: row[0]):
+        own = list(group)
+        tasks = {row[1] for row in own} - {"all"}
+        figures = {task: [row[4:10] for row in own if row[1] == task] for task in (*tasks, "all")}
+        only = next((task for task in tasks if len(tasks) == 1 and figures[task] == figures["all"]), None)
+        for heading, standings in groupby(own, lambda row: row[:4]):
+            if (task := heading[1]) != only:
+                name = only if task == "all" else task
+                yield dataset + (f": {name}" if name else ""), heading, standings
 
 
 def print_build(home: Home, key: str) -> None:

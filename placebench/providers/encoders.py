@@ -3,7 +3,6 @@
 import contextlib
 import io
 import logging
-import sys
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from placebench.config.home import Home
 from placebench.errors import ConfigError, PlacebenchError, import_extra
 from placebench.output.progress import progress
 from placebench.providers import checkpoints
+from placebench.providers.hub import announce_download
 from placebench.readers import images
 from placebench.storage.hashing import digest
 from placebench.storage.store import Store
@@ -177,9 +177,8 @@ def _pretrained(loader: str, home: Home, encoder: str, **options: Any) -> Any:
         transformers.logging.get_verbosity(),
     )
     transformers.logging.set_verbosity_error()
-    if not sys.stderr.isatty():
-        transformers.logging.disable_progress_bar()
     try:
+        announce_download(str(source))
         return getattr(transformers, loader).from_pretrained(str(source), trust_remote_code=False, **options)
     finally:
         transformers.logging.set_verbosity(verbosity)

@@ -1,7 +1,6 @@
 """Loads a Hugging Face model, with its adapter if it is one. Importing this imports torch."""
 
 import logging
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from placebench.config.home import Home
 from placebench.config.settings import ModelSettings
 from placebench.errors import import_extra
 from placebench.providers import capabilities, checkpoints
+from placebench.providers.hub import announce_download
 from placebench.providers.image_features import keep_image_features
 
 log = logging.getLogger(__name__)
@@ -58,8 +58,7 @@ def load(given: Source) -> tuple[Any, Any, str]:
     """The network, its processor or tokenizer, and its version."""
     source, revision = given.name, given.revision
     log.info("Loading %s on %s.", Path(source).name, given.device)
-    if not sys.stderr.isatty():
-        transformers.logging.disable_progress_bar()
+    announce_download(source, revision)
     options = {"revision": revision, "trust_remote_code": given.is_trusted}
     base, base_options = source, options
     if adapter_file := transformers.utils.find_adapter_config_file(source, revision=revision):
@@ -67,6 +66,7 @@ def load(given: Source) -> tuple[Any, Any, str]:
         name = adapter["base_model_name_or_path"]
         base = str(checkpoints.folder_of(given.root, name) or name)
         base_options = options | {"revision": adapter.get("revision") or "main"}
+        announce_download(base, adapter.get("revision"))
     config = transformers.AutoConfig.from_pretrained(base, **base_options)
     sees = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
     loader = transformers.AutoModelForImageTextToText if sees else transformers.AutoModelForCausalLM

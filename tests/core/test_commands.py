@@ -3,10 +3,12 @@ import io
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 import placebench
+from pipelines.cli import execute
 from placebench.config.home import Home
 from placebench.evaluation import views
 from placebench.evaluation.registry import all_tables
@@ -25,6 +27,11 @@ def test_a_new_home_has_every_view_and_they_are_empty(tmp_path):
     with placebench.connect(tmp_path) as connection:
         for view in {*computed_views(), *(table.name for table in all_tables() if table.is_view)}:
             assert connection.table(view).fetchall() == []
+
+
+def test_the_version_needs_no_home(capsys):
+    released = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert (execute(["--version"]), capsys.readouterr().out) == (0, f"placebench {released}\n")
 
 
 def test_a_run_scores_shows_in_dagster_and_is_never_bought_again(make_home, tmp_path):

@@ -10,11 +10,13 @@ import pytest
 import typer.main
 import yaml
 
-import placebench
 from pipelines.cli import app
+from pipelines.printing import print_leaderboard
 from placebench.config.home import Home
+from placebench.evaluation.summaries import WholeHome
 from scripts.reference import DOCS, pages
 from tests import cli
+from tests.core.filled_home import write_filled_home
 from tests.geolocation.helpers import photo
 from tests.needs import ROOT
 
@@ -36,11 +38,21 @@ def commands(*names):
     return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("placebench ")]
 
 
+def quoted_queries():
+    """Those given to a command, in a block or in a sentence."""
+    pattern = r'(?:placebench sql |--query )"(?:\w+=)?([^"]+)"'
+    return list(dict.fromkeys(query for page in PAGES for query in re.findall(pattern, page.read_text())))
+
+
+def first_words(text):
+    return " ".join(text.split())[:40]
+
+
 def test_the_generated_pages_are_current():
     assert [file.name for file, text in pages().items() if file.read_text() != text] == []
 
 
-@pytest.mark.parametrize("config", blocks("yaml"), ids=lambda text: " ".join(text.split())[:40])
+@pytest.mark.parametrize("config", blocks("yaml"), ids=first_words)
 def test_every_config_is_valid(config, tmp_path):
     jsonschema.validate(
         given := yaml.safe_load(config), orjson.loads((DOCS / "placebench.schema.json").read_bytes())
@@ -51,9 +63,33 @@ def test_every_config_is_valid(config, tmp_path):
     assert set(Home.open(tmp_path).config.datasets) == set(given.get("datasets", ()))
 
 
-def test_every_query_runs(make_home):
-    with placebench.connect(make_home().root) as connection:
-        assert all(connection.sql(query).columns for query in blocks("sql"))
+@pytest.fixture(scope="module")
+def filled_home(tmp_path_factory):
+    return write_filled_home(tmp_path_factory.mktemp("filled"))
+
+
+def test_every_kind_of_example_is_found():
+    """A parametrized test with no cases passes, and so would a fence that is spelled another way."""
+    assert all(map(blocks, ("sql", "yaml", "sh", "python"))) and commands() and quoted_queries()
+    for page in PAGES:
+        fenced = re.findall(r"(?ims)^ *``` *(\w*)\n\s*(?:SELECT|FROM|WITH|PIVOT)\b", page.read_text())
+        assert set(fenced) <= {"sql", "python"}, page.name
+        assert fenced.count("sql") <= len(blocks("sql", page.name)), page.name
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("query", blocks("sql") + quoted_queries(), ids=first_words)
+def test_every_query_gives_rows(query, filled_home):
+    assert cli.rows(filled_home, query)
+
+
+@pytest.mark.slow
+def test_a_dataset_prints_each_of_its_boards_once(filled_home, capsys):
+    print_leaderboard(WholeHome(filled_home), ["leeds.direct", "leeds.alone"])
+    assert re.findall(r"(?m)^leeds.*", capsys.readouterr().out) == [
+        "leeds.alone: income",
+        *("leeds.direct", "leeds.direct: income", "leeds.direct: shuffled"),
+    ]
 
 
 def test_every_command_has_the_flags_that_the_manual_shows():
