@@ -13,7 +13,7 @@ def test_the_judge_keeps_its_floor_on_unseen_answers():
 
 
 def test_the_manual_gives_the_judges_measured_accuracy():
-    manual = (ROOT / "docs/elicitation.md").read_text("utf-8")
+    manual = (ROOT / "docs/validation.md").read_text("utf-8")
     rows = re.findall(r"\| ([\d.]+) \(([\d.]+) to ([\d.]+)\) \| (\d+) \| ([\d.]+) \| (\d+) \|", manual)
     tuned, unseen = measure(TUNED), measure(UNSEEN)
     measured = [x for name in unseen for x in (*unseen[name], tuned[name].value, tuned[name].n)]

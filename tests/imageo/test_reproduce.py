@@ -2,9 +2,14 @@ import shutil
 
 import pytest
 
+from pipelines.printing import print_leaderboard
+from placebench.evaluation.summaries import WholeHome, summary_steps
+from placebench.graph.ensure import ensure
+from placebench.graph.step import Node
 from placebench.suites.geolocation.analysis.reproduction import compare, gather, scoring_home
 from placebench.suites.geolocation.sources import imageo
 from tests import chain, cli
+from tests.core.test_docs import blocks
 from tests.sources.server import FileServer, dead_address
 
 
@@ -14,7 +19,7 @@ def _no_network(monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_shared_logs_give_tables_3_4_and_7(make_home, shared_data):
+def test_the_shared_logs_give_tables_3_4_and_7_and_the_readmes_board(make_home, shared_data, capsys):
     material = gather(make_home(), shared_data / "imageo", list(imageo.SETS))
     home = scoring_home(make_home(), material)
     for (name, model), file in material.logs.items():
@@ -35,6 +40,10 @@ def test_the_shared_logs_give_tables_3_4_and_7(make_home, shared_data):
         "natural": 31,
         "mixed": 1,
     }
+
+    ensure(Node(next(step for step in summary_steps() if step.name == "comparisons"), WholeHome(home)))
+    print_leaderboard(WholeHome(home), ["pcw"])
+    assert capsys.readouterr().out == "\npcw\n" + blocks("text", "README.md")[0]
 
 
 @pytest.mark.system
