@@ -32,7 +32,7 @@ MODELS: dict[str, dict[str, Any]] = {
     },
 }
 MAPPER = "dinov2"
-_SCORES = """
+SCORES = """
 PIVOT (
     SELECT dataset, model, task, printf('%.2f (%.2f, %.2f)', value, ci_low, ci_high) AS r2 FROM metrics
     WHERE metric = 'r2' AND protocol = 'standard' AND starts_with(dataset, 'california.')
@@ -92,7 +92,7 @@ def main(folder: Path, home: Path) -> None:
     write_home(home, {"california": california(folder)})
     if status := execute(["run", "--home", str(home), *(f"--model={name}" for name in MODELS)]):
         sys.exit(status)
-    show(home, _SCORES)
+    show(home, SCORES)
     show(home, _CITIES)
     cities = pd.read_csv(folder / "labels.csv")["city"].unique()
     maps = pd.DataFrame(row for city in cities for row in map_hidden_city(folder, home, city, MAPPER))

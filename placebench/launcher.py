@@ -25,7 +25,10 @@ def _load(module: str) -> Any:
 
 
 def main() -> None:
-    _load("pipelines.cli").main()
+    try:
+        _load("pipelines.cli").main()
+    finally:
+        gc.freeze()  # Python would otherwise spend half a second collecting before it exits.
 
 
 @contextlib.contextmanager
