@@ -16,6 +16,8 @@ from placebench.report.panels import read_panels
 from placebench.report.selection import Selection, all_warnings
 
 _LONGEST_STEM_BYTES = 200
+_PLAIN_IF_STANDARD = ("cost", "distance")
+"""Their files' names were released with no protocol in them."""
 
 
 def write_figures(
@@ -38,7 +40,8 @@ def write_figures(
             *panel.section.figures(panel.scope),
         ]:
             for choice, rows in _choices(figure, models):
-                stem = distinct_name(_stem([key, figure.name, *choice.values()]), taken)
+                is_plain = figure.name in _PLAIN_IF_STANDARD and choice == {"protocol": "standard"}
+                stem = distinct_name(_stem([key, figure.name, *(() if is_plain else choice.values())]), taken)
                 rows = pictures.with_thumbnails(rows, home.lake.images)
                 for form in forms:
                     (path := out / f"{stem}.{form}").write_bytes(pictures.draw(figure, rows, form))

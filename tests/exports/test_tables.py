@@ -112,7 +112,7 @@ def test_a_stale_result_is_marked_in_every_kind_of_file(marked, tmp_path, drawn)
     with (root / "photos.csv").open("a") as manifest:
         manifest.write("\n")
     exported(Home.open(root), tmp_path, "latex", "geojson", "png", datasets=["photos"], models=["good"])
-    for name in ("photos_standard.tex", "geolocation.geojson", "photos_leaderboard.txt"):
+    for name in ("photos_standard.tex", "geolocation.geojson", "photos_distance.txt"):
         assert "Stale and unranked" in (tmp_path / name).read_text()
     assert "textbf" not in (tmp_path / "photos_standard.tex").read_text()
 
