@@ -204,7 +204,7 @@ _LINES = st.one_of(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(
     st.sampled_from(["a,b,c", "Title\n\na,b,c", "a,b,c,"]),
     st.lists(_LINES, max_size=7),

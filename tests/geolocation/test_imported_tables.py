@@ -9,6 +9,7 @@ from placebench.errors import ConfigError, InputError
 from placebench.evaluation.imports import import_log, imported_answers
 from placebench.evaluation.tables import METRICS
 from placebench.evaluation.trials import imports_of, open_dataset, open_trial
+from placebench.readers.files import DataFile
 from placebench.suites.geolocation.parsing import parse
 from placebench.suites.geolocation.predicted_places import read_predictions
 from tests import chain, cli
@@ -174,3 +175,19 @@ def test_imported_repeats_are_averaged_within_each_photo(home):
     ours = trial.tables.read(METRICS).query("protocol == 'standard'").set_index("metric")
     assert ours.loc["acc_1km", "value"] == pytest.approx((4 + 1 / 3) / 5)
     assert ours.loc["geoscore", "value"] == pytest.approx(5000 * (4 + 1 / 3) / 5, abs=0.1)
+
+
+def test_a_manifest_and_an_import_each_keep_to_their_sheet(home):
+    with pd.ExcelWriter(path := home.root / "s" / "t.xlsx") as book:
+        for title, lat, lon in (("truth", LAT, LON), ("guesses", GUESS_LAT, GUESS_LON)):
+            pd.DataFrame({"image": FILES, "lat": lat, "lon": lon}).to_excel(
+                book, sheet_name=title, index=False
+            )
+    settings = {"suite": "geolocation", "path": "s/t.xlsx"}
+    (config := home.root / "placebench.yaml").write_text(json.dumps({"datasets": {"d": settings}}))
+    with pytest.raises(InputError, match="beside `path`, set `sheet` to one of 'truth', 'guesses'"):
+        chain.build(Home.open(home.root), "d")
+    config.write_text(json.dumps({"datasets": {"d": settings | {"sheet": "truth"}}}))
+    chain.build(home := Home.open(home.root), "d")
+    import_log(home, DataFile(path, sheet="guesses"), "d", "m")
+    assert points(imported_answers(open_trial(home, "m", "d"))) == POINTS

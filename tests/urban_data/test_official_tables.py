@@ -286,6 +286,14 @@ def test_weights_that_cannot_share_out_a_count_are_refused(tmp_path):
         convert(tmp_path, links, weight=None, stat="sum")
 
 
+def test_unchanged_areas_do_not_hide_what_the_weights_are(tmp_path):
+    same = [(f"S{n}", f"T{n}", 1) for n in range(30)]
+    with pytest.raises(InputError, match="are parts of each region"):
+        convert(tmp_path, [*same, ("O1", "A", 0.25), ("O2", "A", 0.75)], stat="sum")
+    links = [*same, ("O1", "A", 1), ("O2", "A", 1), ("O3", "B", 1), ("O3", "C", 1)]
+    assert convert(tmp_path, links, **RATIO).values == {"A": 40, "B": 20, "C": 20}
+
+
 def test_only_what_is_no_count_is_averaged_unasked(tmp_path):
     links = [("O1", "A", 1), ("O2", "A", 1)]
     with pytest.raises(InputError, match="set `stat` to `sum`"):
@@ -326,6 +334,15 @@ def test_a_table_is_joined_to_other_polygons_and_then_shared_out(build, tmp_path
     save(tmp_path / "t.csv", "id n", [(1, 300), (2, 30)])
     built = build(["a", "b"], {"table": "t.csv", "value": "n", "stat": "sum", "overlap": "old.shp"})
     assert built.values() == pytest.approx({"a": 200, "b": 110}, rel=1e-3)
+
+
+def test_a_sliver_with_no_figure_spoils_no_sum_but_a_small_block_does(tmp_path):
+    block = square(1).centroid.buffer(1e-4)
+    shapes = {"a": square(0), "rest": square(0.999) - block, "block": block}
+    for people, expected in (([5, None, 1], {"a": 5}), ([5, 7, None], {"a": 5.007})):
+        write_regions(path := tmp_path / "old.geojson", shapes, v=people)
+        found = measure_by_overlap(path, path, indicator(path, overlap=True, stat="sum"), REGIONS)
+        assert Measured(found).values == pytest.approx(expected, rel=1e-3)
 
 
 def test_polygons_of_two_levels_are_not_counted_twice(tmp_path):

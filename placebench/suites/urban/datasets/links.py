@@ -16,7 +16,7 @@ from placebench.suites.urban.datasets.settings_models import Crosswalk
 ZIP_COLUMNS = ("ZIP", "zipcode", "ZCTA", "ZCTA5", "GEOID_ZCTA5_20", "postcode", "RegionName")
 _TRACT_COLUMNS = ("TRACT", "GEOID_TRACT_20", *ids.USUAL_COLUMNS)
 _ROUNDING = 0.02
-SLIVER = 0.01
+_SLIVER = 0.01
 """Two drawings of one border differ by less than this share of the area."""
 
 
@@ -53,16 +53,19 @@ def shares_of(
     by_source, by_region = (links.groupby(side)["weight"].sum() for side in ("source", "region_id"))
     for whole in (1, 100) if is_weighted else ():
         is_whole = (by_source / whole - 1).abs() <= _ROUNDING
-        if by_source.max() <= whole * (1 + _ROUNDING) and is_whole.mean() >= 0.5:
-            break
-        if ((by_region / whole - 1).abs() <= _ROUNDING).mean() >= 0.9:
+        most, fit = whole * (1 + _ROUNDING), ((by_region / whole - 1).abs() <= _ROUNDING).mean()
+        if by_region.max() <= most and fit >= 0.9 and fit > is_whole.mean():
             if is_ratio:
+                message = (
+                    f"The weights of {path.name} are parts of each region, so they weight a mean of ratios."
+                )
+                measured.warn("labels_are_plausible", message)
                 return None
             raise InputError(
                 f"The weights of {path.name} are parts of each region, so they cannot share out a count; "
                 "under `crosswalk`, set `weight` to a column of parts of the table's areas, or of sizes."
             )
-        if by_source.max() <= whole * (1 + _ROUNDING) and (whole == 1 or is_whole.any()):
+        if by_source.max() <= most and (whole == 1 or is_whole.any()):
             break
     else:  # Sizes, such as the area or the people that each pair shares.
         return (links["weight"] / totals).fillna(0)
@@ -89,7 +92,8 @@ def overlaps(sources: pd.Series, regions: pd.Series, path: Path) -> pd.DataFrame
             "weight": area / shapely.area(ours[region]),
         }
     )
-    links = links[links[["share", "weight"]].max(axis=1) > 1e-6]  # They only touch.
+    size = links[["share", "weight"]].max(axis=1)
+    links = links.assign(is_sliver=size < _SLIVER)[size > 1e-6]  # The others only touch.
     if len(doubled := (covered := links.groupby("region")["weight"].sum()).index[covered > 1.1]):
         raise InputError(
             f"Polygons of {path.name} lie on top of each other, as at {doubled[0]}, and would count twice; "
@@ -106,15 +110,15 @@ def _flattened(outlines: NDArray) -> NDArray:
     )
 
 
-def converted(links: pd.DataFrame, sources: pd.DataFrame, is_sum: bool, lost: float = 0) -> pd.DataFrame:
+def converted(links: pd.DataFrame, sources: pd.DataFrame, is_sum: bool) -> pd.DataFrame:
     """For each region its `value`, and the `weight` of all its links and of those that are `known`.
 
     With `share`, a ratio's `top` and `bottom` are shared out, and so is the `value` of a sum.
-    A sum is missing once links without a value have more weight than `lost`.
     """
     rows = sources.reindex(links["source"]).set_axis(links.index)
     is_ratio = "bottom" in rows and "share" in links
     is_known = rows["bottom" if is_ratio else "value"].notna()
+    counts = (links["weight"] > 0) & ~links.get("is_sliver", pd.Series(False, links.index))
 
     def total(values: pd.Series) -> pd.Series:
         return values.where(is_known).groupby(links["region"]).sum(min_count=1)
@@ -124,13 +128,12 @@ def converted(links: pd.DataFrame, sources: pd.DataFrame, is_sum: bool, lost: fl
         top, bottom = (total(rows[side] * links["share"]) for side in ("top", "bottom"))
         value, note = 100 * top / bottom.replace(0, np.nan), "its denominator is zero"
     elif is_sum:
-        unknown = links["weight"].where(~is_known).groupby(links["region"]).sum()
-        value, note = (
-            total(rows["value"] * links["share"]).where(unknown <= lost),
-            "part of its sum is missing",
-        )
+        has_gap = (~is_known & counts).groupby(links["region"]).any()
+        value, note = total(rows["value"] * links["share"]).mask(has_gap), "part of its sum is missing"
     else:
         value, note = total(rows["value"] * links["weight"]) / known, "its links have no weight"
-    n = is_known.groupby(links["region"]).sum()
+    n = (is_known & counts).groupby(links["region"]).sum()
     notes = np.where(n > 0, note, "none of its linked ids has a value")
-    return pd.DataFrame({"value": value, "known": known, "weight": weight, "n_sources": n, "note": notes})
+    return pd.DataFrame(
+        {"value": value.where(n > 0), "known": known, "weight": weight, "n_sources": n, "note": notes}
+    )

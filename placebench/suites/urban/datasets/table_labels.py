@@ -16,7 +16,6 @@ from placebench.suites.urban.datasets import ids, joins, shapes
 from placebench.suites.urban.datasets.filters import Filter
 from placebench.suites.urban.datasets.label_result import LabelResult
 from placebench.suites.urban.datasets.links import (
-    SLIVER,
     ZIP_COLUMNS,
     converted,
     overlaps,
@@ -113,59 +112,49 @@ def measure_by_overlap(
 ) -> LabelResult:
     """`regions` has their shapes."""
     measured = LabelResult()
-    own = indicator.overlap if isinstance(indicator.overlap, Overlap) else None
-    settings = own or indicator
-    features = read_features(settings.file(polygons_path))
-    features, doubts = shapes.filtered(features, settings.where, polygons_path)
-    for doubt in doubts if own else ():
-        measured.warn("labels_are_plausible", doubt)
-    outlines = shapes.repaired(shapes.in_degrees(features, settings.crs, polygons_path))
-    polygons = pd.Series(outlines, features.index + 1)[~shapely.is_missing(outlines)]
-    if polygons.empty:
-        raise InputError(f"{polygons_path.name} holds no polygons; name a file of areas, or use `points`.")
-
-    sheet = _read(path, indicator, _USUAL_IDS if own or indicator.id else None, measured)
-    if own:
-        column = (
-            own.id or shapes.find_column(features, [sheet.headers["id"], *_USUAL_IDS]) or sheet.headers["id"]
-        )
-        if not shapes.find_column(features, [column]):
-            remedy = own.file(polygons_path).remedy(
-                "id", f"one of {listing(features.columns[:-1], most=25)}", ""
-            )
-            raise InputError(f"{polygons_path.name} has no column '{column}'; {remedy}.")
-        texts = shapes.column_texts(features, column, polygons_path)
-        names = ids.restored(texts, polygons_path.name).set_axis(features.index + 1)
-    else:
-        names = sheet.frame["id"]
-    polygons = (
-        polygons.groupby(names.reindex(polygons.index)).agg(shapely.union_all)
-        if names.duplicated().any()
-        else polygons.set_axis(names.reindex(polygons.index))
-    )
-    polygons = polygons[polygons.index.notna()]
+    has_own_file = isinstance(indicator.overlap, Overlap)
+    sheet = _read(path, indicator, _USUAL_IDS if has_own_file or indicator.id else None, measured)
+    polygons = _polygons(polygons_path, indicator, sheet, measured)
     source = _joined(sheet.frame["id"], polygons.index, path, measured)
     links = overlaps(polygons, regions, polygons_path)
     sources = _combined(sheet, source[ids.among(source, links["source"])], indicator, measured)
-    labels = converted(links, sources, indicator.stat == "sum", lost=SLIVER).drop(columns="weight")
-    labels = labels.assign(coverage=labels.pop("known").round(4).clip(upper=1)).reindex(regions.index)
-    is_outside = ~(labels["coverage"] > SLIVER)
-    measured.labels = labels.assign(
-        value=labels["value"].mask(is_outside),
-        note=labels["note"].mask(is_outside, f"no polygon of {polygons_path.name} with a value lies on it"),
-    )
-    unlinked = sheet.frame.loc[source.isna(), "id"].unique() if own else []
-    measured.unmatched = {"table": list(unlinked)}
+    labels = converted(links, sources, indicator.stat == "sum").drop(columns="weight").reindex(regions.index)
+    labels = labels.assign(coverage=labels.pop("known").round(4).clip(upper=1))
+    measured.labels = labels.fillna({"note": f"no polygon of {polygons_path.name} lies on it"})
+    unlinked = list(sheet.frame.loc[source.isna(), "id"].unique()) if has_own_file else []
+    measured.unmatched = {"table": unlinked}
     _report_links(measured, path.name, polygons_path.name, links["source"], source, unlinked)
-    if indicator.stat == "sum" and len(
-        short := labels.index[measured.labels["value"].notna() & (labels["coverage"] < 0.95)]
-    ):
+    short = labels.index[labels["value"].notna() & (labels["coverage"] < 0.95)]
+    if indicator.stat == "sum" and len(short):
         message = (
             f"The polygons of {polygons_path.name} cover only part of these regions, and the rest counts as "
             "zero; `min_coverage` leaves such values out."
         )
         measured.warn("labels_are_complete", message, list(short))
     return measured
+
+
+def _polygons(path: Path, indicator: Indicator, sheet: Sheet, measured: LabelResult) -> pd.Series:
+    """The shapes of the table's areas, by id."""
+    own = indicator.overlap if isinstance(indicator.overlap, Overlap) else None
+    settings = own or indicator
+    file = settings.file(path)
+    features, doubts = shapes.filtered(read_features(file), settings.where, path)
+    if own:
+        for doubt in doubts:
+            measured.warn("labels_are_plausible", doubt)
+        usual = [own.id] if own.id else [sheet.headers["id"], *_USUAL_IDS]
+        if not (column := shapes.find_column(features, usual)):
+            remedy = file.remedy("id", f"one of {listing(features.columns[:-1], most=25)}", "")
+            raise InputError(f"{path.name} has no column '{usual[0]}'; {remedy}.")
+        names = ids.restored(shapes.column_texts(features, column, path), path.name)
+    else:  # The table's rows are its features, counted from 1.
+        names = sheet.frame["id"].reindex(features.index + 1)
+    outlines = shapes.repaired(shapes.in_degrees(features, settings.crs, path))
+    polygons = pd.Series(outlines, pd.Index(names))[~shapely.is_missing(outlines) & names.notna().to_numpy()]
+    if polygons.empty:
+        raise InputError(f"{path.name} holds no polygons with an id; name a file of areas, or use `points`.")
+    return polygons if polygons.index.is_unique else polygons.groupby(level=0).agg(shapely.union_all)
 
 
 def _kind(regions: pd.Index) -> str | None:
