@@ -4,6 +4,7 @@ Each result has 200 synthetic answers. Scoring them all takes minutes, so a FOLD
 Every command runs in a process of its own, and the two homes take turns.
 """
 
+import shutil
 import statistics
 import sys
 import tempfile
@@ -11,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-import yaml
+import pandas as pd
 
 from benchmarks.rescoring import measure
 from benchmarks.synthetic_answers import write_home
@@ -46,10 +47,18 @@ def seconds(root: Path, *command: str) -> float:
     return measure("-m", "placebench", *command, "--home", root)[0]
 
 
-def change_one_result(root: Path) -> None:
-    config = yaml.safe_load((root / CONFIG_NAME).read_text())
-    config["models"]["m0"]["price"]["input"] += 1
-    (root / CONFIG_NAME).write_text(yaml.safe_dump(config))
+def report_after_a_change(root: Path) -> float:
+    """One model's answers to one dataset are replaced by others."""
+    guesses = pd.read_csv(root / "d0.csv")[["id", "lat", "lon"]]
+    guesses.assign(lat=guesses["lat"].sample(frac=1).to_numpy()).to_csv(root / "guesses.csv", index=False)
+    seconds(root, "import-answers", str(root / "guesses.csv"), "--dataset", "d0", "--model", "imported")
+    return seconds(root, "report")
+
+
+def full_report(root: Path) -> float:
+    shutil.rmtree(Home.open(root).state / "report")
+    (root / "report.html").unlink()
+    return seconds(root, "report")
 
 
 def main(folder: Path) -> None:
@@ -62,6 +71,9 @@ def main(folder: Path) -> None:
         turns = [(seconds(one, *command), seconds(many, *command)) for _ in range(5)]
         one_s, many_s = map(statistics.median, zip(*turns, strict=True))
         print(f"{name}: {one_s:.2f} s with one result, {many_s:.2f} s with 300; ratio {many_s / one_s:.2f}")
+    turns = [(report_after_a_change(many), full_report(many)) for _ in range(3)]
+    changed_s, full_s = map(statistics.median, zip(*turns, strict=True))
+    print(f"report, after a change: {changed_s:.1f} s, a full one {full_s:.1f} s; {changed_s / full_s:.2f}")
 
 
 if __name__ == "__main__":

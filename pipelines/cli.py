@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import copy
-import math
 import os
 import sys
 from collections.abc import Sequence
@@ -15,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pipelines.messages import messages_on_stderr
+from pipelines.starting import open_home, require_sum, start_run
 from placebench.config.options import HomeFolder
 from placebench.config.registry import require_unique, suite_entries, suite_module
 from placebench.errors import ConfigError, PlacebenchError, suggest
@@ -23,7 +22,6 @@ from placebench.readers.files import DataFile, known_encoding
 if TYPE_CHECKING:
     from pipelines.workflows import Workflow
     from placebench.config.home import Home
-    from placebench.inference.askers import Plan
 
 app = typer.Typer(
     help="Measure how well language and vision models understand places.",
@@ -89,7 +87,7 @@ def build(
     """Build and check a dataset. It buys no answer."""
     from pipelines.printing import print_build
 
-    opened = _open(home)
+    opened = open_home(home)
     keys = _keys(opened, [dataset])
     workflow = _workflow(opened)
     if workflow.build(keys, force=force):
@@ -120,26 +118,6 @@ def run(
     return _finish(workflow)
 
 
-def start_run(
-    models: Sequence[str],
-    datasets: Sequence[str] | None,
-    limit: int | None,
-    dry_run: bool,
-    max_cost: float | None,
-    batch: bool,
-    home: Path | None,
-) -> tuple[Workflow, Plan | None]:
-    """The work of `run`, here and in a notebook. A dry run gives its plan."""
-    _require_sum(max_cost)
-    opened = _open(home)
-    wanted = (models, _keys(opened, datasets), limit, max_cost, batch)
-    workflow = _workflow(opened)
-    if dry_run:
-        return workflow, workflow.plan(*wanted)
-    workflow.run(*wanted)
-    return workflow, None
-
-
 @app.command()
 def predict(
     model: Annotated[str, typer.Option(help="A model of placebench.yaml.")],
@@ -157,8 +135,8 @@ def predict(
     """Map every region that has pictures, with 90% intervals. It buys only what the journal lacks."""
     from pipelines.mapping import predict
 
-    _require_sum(max_cost)
-    return predict(_open(home), model, dataset, onto, out, max_cost, dry_run)
+    require_sum(max_cost)
+    return predict(open_home(home), model, dataset, onto, out, max_cost, dry_run)
 
 
 @app.command()
@@ -169,7 +147,7 @@ def check(
     from placebench.inference.probe import probe
     from placebench.output.formatting import for_terminal
 
-    verdicts = probe(_open(home), model)
+    verdicts = probe(open_home(home), model)
     for verdict in verdicts:
         mark = {True: "ok", None: "warning", False: "failed"}[verdict.is_good]
         print(f"{verdict.subject:8} {mark:8} {for_terminal(' '.join(verdict.detail.split()))}")
@@ -194,7 +172,7 @@ def set_aside(
 
     if unknown := next((name for name in status or () if name not in RECEIVED), None):
         raise ConfigError(f"There is no status '{unknown}'; {suggest(unknown, RECEIVED)}")
-    opened = _open(home)
+    opened = open_home(home)
     keys = _keys(opened, dataset) if dataset else []
     replies = choose_replies(opened, model, keys, status or RECEIVED, since, before)
     if dry_run or not replies:
@@ -215,7 +193,7 @@ def rescore(
     home: HomeFolder = None,
 ) -> int:
     """Score the journal's answers again. It buys nothing."""
-    opened = _open(home)
+    opened = open_home(home)
     keys = _keys(opened, dataset)
     workflow = _workflow(opened)
     workflow.rescore(model or [], keys)
@@ -251,7 +229,7 @@ def import_answers(
         raise ConfigError(f"--encoding: {error}.") from None
     flags = {name: f"--{name}" for name in ("sheet", "encoding", "layer")}
     tables = [DataFile(path, sheet, encoding, layer, flags) for path in files]
-    workflow = _workflow(_open(home))
+    workflow = _workflow(open_home(home))
     workflow.import_logs(tables, dataset, model, {role: header for role, _, header in pairs})
     return _finish(workflow)
 
@@ -298,7 +276,7 @@ def train(
         "seed": seed,
     }
     return _finish(
-        train(_open(home), dataset, model, name, **{k: v for k, v in given.items() if v is not None})
+        train(open_home(home), dataset, model, name, **{k: v for k, v in given.items() if v is not None})
     )
 
 
@@ -314,7 +292,7 @@ def export_training(
     """Write an urban dataset's training split as chat JSON Lines, with its images."""
     from pipelines.training import export_training
 
-    return export_training(_open(home), dataset, out, prompts)
+    return export_training(open_home(home), dataset, out, prompts)
 
 
 @app.command()
@@ -326,7 +304,7 @@ def sql(
     """Query the views."""
     from pipelines.querying import print_query
 
-    print_query(_open(home), query, format)
+    print_query(open_home(home), query, format)
 
 
 @app.command()
@@ -334,7 +312,7 @@ def status(home: HomeFolder = None) -> None:
     """Show which results are current, why the others are not, and what would mend them."""
     from pipelines.printing import print_status
 
-    print_status(_open(home))
+    print_status(open_home(home))
 
 
 @app.command()
@@ -349,9 +327,9 @@ def report(
     home: HomeFolder = None,
 ) -> None:
     """Write the HTML report."""
-    opened = _open(home)
+    opened = open_home(home)
     file = (out or opened.root / ("report-private.html" if private else "report.html")).absolute()
-    _workflow(opened).launcher.report(file, private)
+    _workflow(opened).report(file, private)
     print(file)
 
 
@@ -389,7 +367,7 @@ def export(
     from placebench.report.export import export
     from placebench.report.selection import Selection
 
-    opened = _open(home)
+    opened = open_home(home)
     for name in model or ():
         require_model(opened, name)
     selection = Selection(
@@ -411,7 +389,7 @@ def ui(
     """Start the Dagster UI and daemon for this home, on loopback."""
     from pipelines.serving import serve
 
-    serve(_open(home), port)
+    serve(open_home(home), port)
 
 
 @app.command()
@@ -425,21 +403,6 @@ def worker(
     from resources.workers import work
 
     work(Home(home_folder(home), Config()), processes)
-
-
-def _open(folder: Path | None) -> Home:
-    from placebench.config.home import Home
-    from placebench.journal.run_specs import migrate_run_specs
-
-    home = Home.open(folder)
-    with contextlib.suppress(OSError):  # A home that cannot be written can still be queried.
-        migrate_run_specs(home)
-    return home
-
-
-def _require_sum(max_cost: float | None) -> None:
-    if max_cost is not None and not 0 <= max_cost < math.inf:
-        raise ConfigError("--max-cost is not a sum of money; give it in dollars, such as 25.")
 
 
 def _keys(home: Home, wanted: Sequence[str] | None) -> list[str]:

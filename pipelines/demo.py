@@ -31,7 +31,7 @@ def run_demo(folder: Path | None, baselines_only: bool) -> Workflow:
         if settings.provider == "baseline" or (is_local and _is_local_model_ready(home)):
             log.info("Running %s.", model)
             workflow.evaluate(model, [key for key in keys if not why_not(open_trial(home, model, key))])
-    workflow.launcher.report(root / REPORT_NAME, is_private=False)
+    workflow.report(root / REPORT_NAME, is_private=False)
     return workflow
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from pipelines.cli import start_run
 from pipelines.messages import messages_on_stderr
+from pipelines.starting import start_run
 from placebench.errors import ConfigError, PlacebenchError
 from placebench.evaluation import views
 

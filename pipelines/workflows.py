@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, product, repeat
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from placebench.automation.policy import spending_of
@@ -102,6 +103,12 @@ class Workflow:
             self.seen = None if stale else whole
             if stale:
                 self.launcher.summarize(stale)
+
+    def report(self, out: Path, is_private: bool) -> None:
+        from placebench.report.step import is_written, report_node
+
+        if not is_written(report_node(self.home, str(out), is_private)):
+            self.launcher.report(out, is_private)
 
     def plan(
         self,

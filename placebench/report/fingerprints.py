@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-import pyarrow.parquet as pq
-
 from placebench.config.home import Home
 from placebench.config.registry import suite_entries
 from placebench.evaluation.registry import sql_files
@@ -30,6 +28,14 @@ def report_code() -> tuple[str, ...]:
     return ("placebench.report.page:write", *(f"{own}:SECTION" for own in modules if module_file(own)))
 
 
+def of_views() -> dict[str, str]:
+    return {name: hash_file(file) for name, file in sql_files().items()}
+
+
+def of_settings(home: Home, dataset: str) -> dict[str, str]:
+    return hash_settings(home, home.config.datasets[dataset].model_dump())
+
+
 @dataclass(frozen=True)
 class Fingerprints:
     """Of the one look at the lake that the parts are built from."""
@@ -43,13 +49,12 @@ class Fingerprints:
 
     @cached_property
     def of_code(self) -> str:
-        views = {name: hash_file(file) for name, file in sql_files().items()}
-        return digest([code_hash(report_code()), views])
+        return digest([code_hash(report_code()), of_views()])
 
     @cached_property
     def of_everything(self) -> str:
         names = list(self.home.config.datasets)
-        return digest([names, [self._of_settings(name) for name in names], self._of(self._files)])
+        return digest([names, [of_settings(self.home, name) for name in names], self._of(self._files)])
 
     def has_anything(self, key: str) -> bool:
         return any(model != NONE for model, *_ in self._files[key]) or bool(self.of_maps(key))
@@ -58,13 +63,13 @@ class Fingerprints:
         """Its own results, and its dataset's items."""
         name = key.partition(".")[0]
         items = [own for own in self._files[name] if own[0] == NONE]
-        return digest([self.of_code, self._of_settings(name), items, self._files[key]])
+        return digest([self.of_code, of_settings(self.home, name), items, self._files[key]])
 
     def of_dataset(self, name: str) -> str:
         """The results of all its variants, with their rows in the tables that span the home."""
         keys = [key for key in self._files if key.partition(".")[0] == name]
         rows = {table: own.get(name) or own.get(NONE) for table, own in self._summary_rows.items()}
-        return digest([self._of_settings(name), self._of(keys), rows])
+        return digest([of_settings(self.home, name), self._of(keys), rows])
 
     def _of(self, keys: Iterable[str]) -> list[Any]:
         files = {key: own for key in keys if (own := self._files[key])}
@@ -77,9 +82,6 @@ class Fingerprints:
 
     def of_maps(self, key: str) -> list[Any]:
         return [[name, own.size, own.mtime_ns] for name, own in maps_of(self.home, key).listing().items()]
-
-    def _of_settings(self, name: str) -> dict[str, str]:
-        return hash_settings(self.home, self.home.config.datasets[name].model_dump())
 
     @cached_property
     def _files(self) -> dict[str, list[Any]]:
@@ -104,6 +106,8 @@ class Fingerprints:
         return found
 
     def _hash_rows(self, file: StoredFile) -> dict[str, str]:
+        import pyarrow.parquet as pq
+
         with self.home.lake.derived.open(file.name) as opened:
             rows = pq.ParquetFile(opened).read()
         if "dataset" not in rows.column_names:

@@ -3,10 +3,11 @@
 It joins parts, and builds only those whose fingerprint has changed.
 """
 
+import hashlib
 import math
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cached_property, partial
+from functools import partial
 from importlib.metadata import version
 
 import platformdirs
@@ -58,9 +59,17 @@ def write(report: Report) -> Output:
         made_on=f"{datetime.now(UTC):%Y-%m-%d}",
         version=version("placebench"),
     )
-    Store.local(report.file.parent).write(report.file.name, page.encode(errors="replace"))
+    Store.local(report.file.parent).write(report.file.name, content := page.encode(errors="replace"))
     previews = {key: own["preview"] for key, own in datasets.items() if own["preview"]}
-    return Output(facts={"overall": overview["preview"], "boards": previews})
+    lacks_pictures = any(own["lost"] for own in answers.values())
+    return Output(
+        facts={
+            "overall": overview["preview"],
+            "boards": previews,
+            "sha256": hashlib.sha256(content).hexdigest(),
+            "lost_among": digest(report.stored_images) if lacks_pictures else None,
+        }
+    )
 
 
 def _share(count: int) -> float:
@@ -93,15 +102,11 @@ class _Source:
         )
         part = self.kept.read(name, fingerprint)
         # No manifest shows that a lost picture is back.
-        if part is None or any(own in self._stored_images for own in part["lost"]):
+        if part is None or any(own in self._report.stored_images for own in part["lost"]):
             if (earlier := self.kept.read(name, None)) and earlier.get("code") == code:
                 self.parts.thumbnails.known |= earlier["pictures"]
             self.kept.write(name, fingerprint, part := self.parts.answers(key, *shares) | {"code": code})
         return part
-
-    @cached_property
-    def _stored_images(self) -> dict[str, int]:
-        return self._report.home.lake.images.sizes()
 
     def _is_apart(self, key: str) -> bool:
         """A private page numbers the items of all datasets together."""

@@ -1,6 +1,7 @@
 """The report as the graph's last step."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from placebench.config.home import Home
@@ -8,8 +9,11 @@ from placebench.evaluation.steps import later
 from placebench.evaluation.summaries import WholeHome, of_results, summary_steps
 from placebench.evaluation.trials import maps_of
 from placebench.graph.inputs import portable
+from placebench.graph.status import Snapshot, status
 from placebench.graph.step import Node, Step
-from placebench.report.fingerprints import report_code
+from placebench.report.credits import public_credits
+from placebench.report.fingerprints import of_settings, of_views, report_code
+from placebench.storage.hashing import digest, hash_file
 
 REPORT_NAME = "report.html"
 
@@ -30,6 +34,10 @@ class Report(WholeHome):
     def is_private(self) -> bool:
         return self.wants_privacy or self.home.config.report.private
 
+    @cached_property
+    def stored_images(self) -> dict[str, int]:
+        return self.home.lake.images.sizes()
+
 
 def report_step() -> Step[Report]:
     return Step(
@@ -44,6 +52,9 @@ def report_step() -> Step[Report]:
             **of_results(report),
             "out": portable(report.home, report.file),
             "private": report.is_private,
+            "a dataset": {name: of_settings(report.home, name) for name in report.home.config.datasets},
+            "a view": of_views(),
+            "a credit": public_credits(report.home, report.is_private),
             "a map": [[name, own.mtime_ns] for name, own in maps_of(report.home).listing().items()] or None,
         },
     )
@@ -51,3 +62,15 @@ def report_step() -> Step[Report]:
 
 def report_node(home: Home, out: str = REPORT_NAME, wants_privacy: bool = False) -> Node:
     return Node(report_step(), Report(home, out, wants_privacy))
+
+
+def is_written(node: Node) -> bool:
+    """Whether the file is already what the step would write."""
+    report = node.target
+    found = status(node, Snapshot(report.published))
+    if found.why_stale or not found.manifest or report.is_damaged:
+        return False
+    # No manifest shows that a lost picture is back.
+    if (among := found.manifest.facts["lost_among"]) and among != digest(report.stored_images):
+        return False
+    return report.file.is_file() and hash_file(report.file) == found.manifest.facts["sha256"]

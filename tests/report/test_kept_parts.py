@@ -7,6 +7,7 @@ import pytest
 from placebench.config.home import Home
 from placebench.report import fingerprints, parts
 from placebench.report.kept import Kept
+from placebench.report.step import is_written, report_node
 from tests import chain
 from tests.geolocation.helpers import answer, oracle, photo, write_photos
 from tests.report.reading import Page
@@ -106,6 +107,32 @@ def test_what_a_part_reads_beyond_its_results_is_in_its_fingerprint(make_home, c
     monkeypatch.setattr(fingerprints, "code_hash", lambda _: "another release")
     Page.of(home)
     assert built == OF_A
+
+
+def test_the_file_is_left_alone_only_while_nothing_that_it_shows_has_changed(make_home, config, tmp_path):
+    del config["datasets"]["b"]
+    home = make_home(**config)
+    chain.evaluate(home, "good", "a")
+    picture = next(home.lake.images.folder.rglob("*.jpg"))
+    whole = picture.read_bytes()
+    picture.unlink()
+
+    def is_left(out="report.html", is_private=False):
+        return is_written(report_node(make_home(**config), out, is_private))
+
+    assert not is_left()
+    for change in (
+        lambda: picture.write_bytes(whole),
+        lambda: (home.root / "report.html").write_text("edited"),
+        (home.root / "report.html").unlink,
+        lambda: chain.evaluate(home, "poor", "a"),
+        lambda: config["datasets"]["a"].update(synthetic=True),
+        lambda: (tmp_path / "a/p1.jpg").write_bytes(photo(9)),
+    ):
+        Page.of(make_home(**config))
+        assert is_left() and not is_left("other.html") and not is_left(is_private=True)
+        change()
+        assert not is_left()
 
 
 def test_a_damaged_part_is_not_used(tmp_path):
