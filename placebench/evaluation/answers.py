@@ -65,7 +65,9 @@ def collect(trial: Trial[Any]) -> Output:
         output.facts["picture_stages"] = sorted(picture_stages)
 
     if not output.facts["why_not"]:
-        output.tables[ANSWERS] = imported_answers(trial) if trial.model is None else from_journal()
+        output.tables[ANSWERS] = (
+            imported_answers(trial, output.findings) if trial.model is None else from_journal()
+        )
     return output
 
 

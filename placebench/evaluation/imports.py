@@ -19,6 +19,7 @@ from placebench.evaluation.registry import suite_of
 from placebench.evaluation.suite import Dataset, Trial
 from placebench.evaluation.tables import RESULTS
 from placebench.evaluation.trials import dataset_keys, imports_of, open_dataset
+from placebench.graph.step import Finding
 from placebench.journal.messages import RECEIVED
 from placebench.readers.files import AnyFile, DataFile
 from placebench.storage.hashing import digest, hash_file
@@ -105,9 +106,9 @@ def import_log(
     return Import(name, key, not recorded.unread)
 
 
-def imported_answers(trial: Trial[Any]) -> pd.DataFrame:
-    """The trial's logs as one."""
-    rows = _merged(imports_of(trial.home, trial.key, trial.model_name), trial.dataset)
+def imported_answers(trial: Trial[Any], findings: list[Finding]) -> pd.DataFrame:
+    """The trial's logs as one. Those that no longer read are added to `findings`."""
+    rows = _merged(imports_of(trial.home, trial.key, trial.model_name), trial.dataset, findings)
     rows = rows if "answered_by" in rows else rows.assign(answered_by=trial.model_name)
     return rows.assign(run=rows["repeat"] if suite_of(trial.dataset).takes_repeats else 0)
 
@@ -128,7 +129,7 @@ def _keep(home: Home, path: Path, kept: Store, options: _Options) -> None:
     kept.write(f"{len(earlier):06}-{folder}/{path.name}", path.read_bytes(), is_durable=True)
 
 
-def _merged(kept: Store, dataset: Dataset[Any]) -> pd.DataFrame:
+def _merged(kept: Store, dataset: Dataset[Any], findings: list[Finding]) -> pd.DataFrame:
     """A later command's answers to a request replace the earlier ones, but an error replaces no answer."""
     commands: list[pd.DataFrame] = []
     for name in (names := list(kept.sizes())):
@@ -138,7 +139,7 @@ def _merged(kept: Store, dataset: Dataset[Any]) -> pd.DataFrame:
         except PlacebenchError as error:  # The dataset has changed under it.
             if name == names[-1] and not commands:
                 raise
-            log.warning("An earlier import is left out: %s", error)
+            findings.append(Finding("imports_are_read", f"An earlier import is left out: {error}"))
             continue
         if options and options.adds_repeats and commands:
             rows = with_repeats(pd.concat([commands.pop(), rows], ignore_index=True))

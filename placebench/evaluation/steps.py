@@ -152,7 +152,8 @@ def _trial_steps(suite: Suite[Any]) -> list[Step[Any]]:
             description="One row for each request, with its reply. It buys only what the journal lacks.",
             tables=(ANSWERS,),
             checks={
-                "is_answered": "Every request got a reply, or every request of the sample that was asked."
+                "is_answered": "Every request got a reply, or every request of the sample that was asked.",
+                "imports_are_read": "Every file that was imported still fits the dataset.",
             },
         ),
         step(

@@ -6,9 +6,12 @@ import pytest
 
 from placebench.config.home import Home
 from placebench.errors import ConfigError, InputError
+from placebench.evaluation.checks import findings_by_check
 from placebench.evaluation.imports import import_log, imported_answers
+from placebench.evaluation.steps import node_of
 from placebench.evaluation.tables import METRICS
 from placebench.evaluation.trials import imports_of, open_dataset, open_trial
+from placebench.graph.ensure import ensure
 from placebench.readers.files import DataFile
 from placebench.suites.geolocation.parsing import parse
 from placebench.suites.geolocation.predicted_places import read_predictions
@@ -129,7 +132,9 @@ def test_further_rows_are_repeats_but_second_choices_are_not(built):
 
 def test_files_of_one_command_are_repeats_and_a_later_command_corrects(home):
     def counts():
-        return imported_answers(open_trial(home, "m", "d")).groupby("item_id")["repeat"].agg(list).tolist()
+        return (
+            imported_answers(open_trial(home, "m", "d"), []).groupby("item_id")["repeat"].agg(list).tolist()
+        )
 
     guesses = {"pred_lat": GUESS_LAT, "pred_lon": GUESS_LON}
     import_log(home, save(home, guesses), "d", "m")
@@ -137,6 +142,14 @@ def test_files_of_one_command_are_repeats_and_a_later_command_corrects(home):
     assert counts() == [[0, 1]] * 5
     import_log(home, save(home, {"image": ["p0"], "pred_lat": 1, "pred_lon": 1}), "d", "m")
     assert counts() == [[0]] + [[0, 1]] * 4
+
+
+def test_an_import_that_no_longer_reads_fails_a_check(home):
+    imports_of(home, "d", "m").write("000000-0123456789abcdef/log.jsonl", b"")
+    import_log(home, save(home, {"pred_lat": GUESS_LAT, "pred_lon": GUESS_LON}), "d", "m")
+    node = node_of(open_trial(home, "m", "d"), "answers")
+    [finding] = findings_by_check(node, ensure(node))["imports_are_read"]
+    assert "An earlier import is left out: log.jsonl" in finding.message
 
 
 def test_a_log_has_repeats_unless_an_earlier_release_imported_it(home):
@@ -148,10 +161,10 @@ def test_a_log_has_repeats_unless_an_earlier_release_imported_it(home):
     ]
     text = "\n".join(json.dumps({"image_file": "p0.jpg", **own}) for own in tries)
     imports_of(home, "d", "m").write("000000-0123456789abcdef/log.jsonl", text.encode())
-    assert points(imported_answers(open_trial(home, "m", "d"))) == [(2, 2)]
+    assert points(imported_answers(open_trial(home, "m", "d"), [])) == [(2, 2)]
     (home.root / "log.jsonl").write_text(text)
     import_log(home, home.root / "log.jsonl", "d", "m")
-    answers = imported_answers(open_trial(home, "m", "d"))
+    answers = imported_answers(open_trial(home, "m", "d"), [])
     assert (points(answers), list(answers["repeat"])) == ([(1, 1), (2, 2)], [0, 1])
 
 
@@ -190,4 +203,4 @@ def test_a_manifest_and_an_import_each_keep_to_their_sheet(home):
     config.write_text(json.dumps({"datasets": {"d": settings | {"sheet": "truth"}}}))
     chain.build(home := Home.open(home.root), "d")
     import_log(home, DataFile(path, sheet="guesses"), "d", "m")
-    assert points(imported_answers(open_trial(home, "m", "d"))) == POINTS
+    assert points(imported_answers(open_trial(home, "m", "d"), [])) == POINTS
