@@ -176,6 +176,21 @@ def test_a_point_between_thousands_is_not_read_as_a_decimal_one(column):
         column("12.204", "9.870", separator="\t")
 
 
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_another_column_s_decimal_point_does_not_settle_this_one(tmp_path, name):
+    rows = pd.DataFrame({"id": ["a", "b"], "rate": [2.5, 3.5], "top": [140, 420], "v": ["1.400", "2.100"]})
+    path, regions = tmp_path / name, pd.Index(["a", "b"], dtype="str")
+    rows.to_csv(path, sep=";", index=False) if name == "t.csv" else rows.to_excel(path, index=False)
+
+    def measured(**more):
+        return Measured(measure_table(path, indicator(path, **more), regions))
+
+    assert "'1.400' in column v may have a point between thousands" in measured().warnings
+    with pytest.raises(InputError, match="set `decimal`"):
+        measured(numerator="top", denominator="v")
+    assert measured(numerator="top", denominator="v", decimal=",").values == {"a": 10, "b": 20}
+
+
 @pytest.mark.parametrize(
     ("theirs", "ours"),
     [

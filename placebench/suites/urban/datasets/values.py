@@ -80,6 +80,11 @@ class ValueReader:
         are_too_small = len(sizes) and sizes.max() < 1000 and sizes.median() > 10 * dotted.abs().median()
         if are_too_small or (sheet.separator in ("\t", "|") and not sheet.shown_marks):
             raise sheet.error(dotted.index[0], doubt)
+        # Another column's decimal point proves little here, and a workbook's real numbers end in no zero.
+        if sheet.separator == ";" or (not sheet.separator and texts[dotted.index].str.endswith("0").any()):
+            if not self.indicator.value:  # A ratio's parts are mostly counts.
+                raise sheet.error(dotted.index[0], doubt)
+            self._doubts[f"{self.name}: {doubt}"] = None
 
 
 def filler_doubt(
