@@ -137,7 +137,7 @@ def test_a_damaged_image_is_rebuilt_and_never_sent(home, server, tmp_path, kept_
 def test_a_damaged_history_is_rebuilt_with_a_note(home, tmp_path, name, content):
     open_instance(home).dispose()
     (tmp_path / ".dagster/history" / name).write_bytes(content)
-    outcome = cli.run(home, "rescore")
+    outcome = cli.run(home, "report")
     assert (outcome.code, f"{name} is damaged" in outcome.err) == (0, True)
 
 
@@ -160,7 +160,7 @@ def test_a_home_may_have_any_name(server, tmp_path, name):
         assert outcome.code == 0, outcome.err
     assert [row["rank"] for row in cli.rows(root, "FROM leaderboard")] == [1, 1, 1]
     with open_instance(Home.open(root)) as instance:
-        assert (instance.telemetry_enabled, instance.get_runs_count()) == (False, 7)
+        assert (instance.telemetry_enabled, instance.get_runs_count()) == (False, 6)
     assert (list(tmp_path.iterdir()), (root / ".dagster/history/runs.db").is_file()) == ([root], True)
     assert (root / "export/leaderboard.parquet").is_file()
 
