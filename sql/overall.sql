@@ -41,16 +41,24 @@ means AS (
     SELECT 'all', model, avg(score), sqrt(sum(below ^ 2)) / count(*), sqrt(sum(above ^ 2)) / count(*)
     FROM by_suite GROUP BY model
 ),
+scoped AS (SELECT *, unnest([suite, 'all']) AS scope FROM entry),
 coverage AS (
     SELECT
         scope AS suite, model,
         count(*) FILTER (is_placed) AS n_placed,
         count(*) AS n_datasets,
         string_agg(dataset, ', ' ORDER BY dataset) FILTER (is_outdated) AS outdated,
-        string_agg(dataset, ', ' ORDER BY dataset) FILTER (NOT is_placed AND NOT is_outdated) AS missing,
-        list(caveat) AS caveats
-    FROM (SELECT *, unnest([suite, 'all']) AS scope FROM entry)
-    GROUP BY scope, model HAVING bool_or(has_result)
+        string_agg(dataset, ', ' ORDER BY dataset) FILTER (NOT is_placed AND NOT is_outdated) AS missing
+    FROM scoped GROUP BY scope, model HAVING bool_or(has_result)
+),
+-- A caveat on one dataset bears on every place.
+caveats AS (
+    SELECT scope AS suite, string_agg(names || ': ' || caveat, ' ' ORDER BY names, caveat) AS caveat
+    FROM (
+        SELECT scope, caveat, string_agg(DISTINCT name, ', ' ORDER BY name) AS names
+        FROM scoped WHERE caveat IS NOT NULL GROUP BY scope, caveat
+    )
+    GROUP BY scope
 ),
 standing AS (
     SELECT
@@ -76,7 +84,6 @@ SELECT
         'Not placed: stale or not ranked yet on ' || outdated || '.',
         CASE WHEN value IS NULL THEN 'No place on ' ELSE 'Counted as 0, with no place: ' END || missing || '.'
     ), '') AS note,
-    -- A caveat on one dataset bears on every place.
-    nullif(array_to_string(list_sort(list_distinct(flatten(list(caveats) OVER (PARTITION BY suite)))), ' '), '') AS caveat
-FROM standing LEFT JOIN placed USING (suite, model)
+    caveat
+FROM standing LEFT JOIN placed USING (suite, model) LEFT JOIN caveats USING (suite)
 ORDER BY suite <> 'all', suite, place NULLS LAST, model

@@ -91,6 +91,17 @@ def test_skipping_a_dataset_never_helps(tmp_path, make_home, models):
 
 
 @pytest.mark.slow
+def test_the_overall_caveat_names_its_datasets(tmp_path, make_home, models):
+    streets = write_streets(tmp_path / "s", 4) | {"synthetic": False}
+    drawn = streets | {"synthetic": True}
+    home = make_home(models=models, datasets={"real": streets, "a": drawn, "b": drawn})
+    for key in home.config.datasets:
+        chain.evaluate(home, "best", key)
+    [[own]] = table(home, "SELECT caveat FROM leaderboard WHERE dataset = 'a'")
+    assert table(home, "SELECT DISTINCT caveat FROM overall") == [[f"a, b: {own}"]]
+
+
+@pytest.mark.slow
 def test_history_gains_a_row_for_each_change_and_loses_none(tmp_path, make_home, models, server, caplog):
     streets = write_streets(tmp_path / "s", 8)
     (tmp_path / "prompt.txt").write_text("Where?")
