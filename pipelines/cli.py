@@ -34,8 +34,11 @@ app = typer.Typer(
 
 Datasets = Annotated[
     list[str] | None,
-    typer.Option("--dataset", help="A dataset, or one variant of it; may be repeated. Default: all."),
+    typer.Option(
+        "--dataset", metavar="NAME", help="A dataset, or one variant of it; may be repeated. Default: all."
+    ),
 ]
+Models = Annotated[list[str] | None, typer.Option(metavar="NAME", help="May be repeated. Default: all.")]
 
 
 def _print_version(is_asked: bool) -> None:
@@ -99,7 +102,9 @@ def build(
 
 @app.command()
 def run(
-    model: Annotated[list[str], typer.Option(help="A model of placebench.yaml; may be repeated.")],
+    model: Annotated[
+        list[str], typer.Option(metavar="NAME", help="A model of placebench.yaml; may be repeated.")
+    ],
     dataset: Datasets = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Ask a seeded sample of this many items.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the inputs and print the cost.")] = False,
@@ -159,7 +164,8 @@ def set_aside(
     model: Annotated[str, typer.Option(help="A model of placebench.yaml.")],
     dataset: Datasets = None,
     status: Annotated[
-        list[str] | None, typer.Option(help="ok, refused or truncated; may be repeated. Default: all.")
+        list[str] | None,
+        typer.Option(metavar="STATUS", help="ok, refused or truncated; may be repeated. Default: all."),
     ] = None,
     since: Annotated[datetime | None, typer.Option(help="Bought at or after this time, in UTC.")] = None,
     before: Annotated[datetime | None, typer.Option(help="Bought before this time, in UTC.")] = None,
@@ -188,7 +194,7 @@ def set_aside(
 
 @app.command()
 def rescore(
-    model: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: all.")] = None,
+    model: Models = None,
     dataset: Datasets = None,
     home: HomeFolder = None,
 ) -> int:
@@ -242,7 +248,9 @@ def reproduce(
             "--from", help="A folder with the logs, instead of a download.", exists=True, file_okay=False
         ),
     ] = None,
-    sets: Annotated[list[str] | None, typer.Option("--set", help="gss, upc or pcw; may be repeated.")] = None,
+    sets: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME", help="gss, upc or pcw; may be repeated.")
+    ] = None,
     home: HomeFolder = None,
 ) -> int:
     """Score IMAGEO-Bench's published answers, and print our figures beside the paper's."""
@@ -341,19 +349,22 @@ def export(
     format: Annotated[
         list[str] | None,
         typer.Option(
-            help="csv, parquet, markdown, latex, geojson, gpkg, png or pdf; may be repeated. Default: all."
+            metavar="FORMAT",
+            help="csv, parquet, markdown, latex, geojson, gpkg, png or pdf; may be repeated. Default: all.",
         ),
     ] = None,
     view: Annotated[
         list[str] | None,
-        typer.Option(help="Write this view whole, in place of the usual tables; may be repeated."),
+        typer.Option(
+            metavar="NAME", help="Write this view whole, in place of the usual tables; may be repeated."
+        ),
     ] = None,
     query: Annotated[
         list[str] | None,
         typer.Option(metavar="[NAME=]SQL", help="Write this query's rows instead; may be repeated."),
     ] = None,
     dataset: Datasets = None,
-    model: Annotated[list[str] | None, typer.Option(help="May be repeated. Default: all.")] = None,
+    model: Models = None,
     intervals: Annotated[
         bool, typer.Option("--intervals", help="Give 95% intervals in the papers' tables.")
     ] = False,
