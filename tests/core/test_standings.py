@@ -41,7 +41,8 @@ def test_results_are_placed_by_score_within_their_ranks(tmp_path, make_home, mod
         ["poor", 4, 4, 4],
     ]
     assert "2 (1 to 3)" in outcome.out and "4 (" not in outcome.out
-    assert cli.run(home, "report").code == 0 and "2 (1 to 3)" in (tmp_path / "report.html").read_text()
+    assert cli.run(home, "report").code == 0
+    assert "2 <span>(1 to 3)</span>" in (tmp_path / "report.html").read_text()
 
 
 @pytest.mark.slow
