@@ -2,7 +2,8 @@
 
 python -m benchmarks.urban_tuning FOLDER HOME
 
-The folder is that of `benchmarks.urban_california`. On one CPU core this takes about an hour and a half.
+The folder is that of `benchmarks.urban_california`. This takes half an hour on one core of a Xeon with AMX,
+and several times as long on other CPUs.
 """
 
 import sys
