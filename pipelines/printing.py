@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from placebench.config.home import Home
@@ -15,7 +15,7 @@ from placebench.evaluation.summaries import WholeHome
 from placebench.evaluation.trials import open_dataset
 from placebench.graph.manifest import read_manifest
 from placebench.inference.askers import Plan
-from placebench.output.formatting import figure, for_terminal, interval, money, place_with_range
+from placebench.output.formatting import board_caveat, figure, for_terminal, interval, money, place_with_range
 from placebench.output.table_output import Row, print_table
 
 log = logging.getLogger("placebench")
@@ -42,8 +42,8 @@ def print_leaderboard(seen: WholeHome, keys: Sequence[str]) -> None:
     with views.connect(seen.home, _STANDINGS, _OVERALL, seen=seen) as connection:
         rows = connection.execute(_STANDINGS, [list(keys)]).fetchall()
         overall = connection.execute(_OVERALL).fetchall() if len({row[0] for row in rows}) > 1 else []
-    for title, (_, task, metric, caveat), standings in _boards(rows):
-        print(f"\n{title}" + (f"\n{caveat}" if caveat else ""))
+    for title, (_, task, metric), standings in _boards(rows):
+        _print_heading(title, board_caveat({model: caveat for _, _, _, caveat, _, model, *_ in standings}))
         print_table(
             ["place", "model", metric, "95% interval", "n", "cost", ""],
             (
@@ -60,8 +60,7 @@ def print_leaderboard(seen: WholeHome, keys: Sequence[str]) -> None:
             ),
         )
     if overall:
-        caveat = overall[0][0]
-        print("\noverall: a dataset with no place counts as 0" + (f"\n{caveat}" if caveat else ""))
+        _print_heading("overall: a dataset with no place counts as 0", overall[0][0])
         print_table(
             ["place", "model", "score", "95% interval", "datasets"],
             (
@@ -71,17 +70,21 @@ def print_leaderboard(seen: WholeHome, keys: Sequence[str]) -> None:
         )
 
 
-def _boards(rows: Sequence[Row]) -> Iterator[tuple[str, Row, Iterable[Row]]]:
+def _print_heading(title: str, caveat: str | None) -> None:
+    print(for_terminal(f"\n{title}" + (f"\n{caveat}" if caveat else "")))
+
+
+def _boards(rows: Sequence[Row]) -> Iterator[tuple[str, Row, list[Row]]]:
     """Each board's title, heading and rows. A dataset's only task is also its mean, and stands once."""
     for dataset, group in groupby(rows, lambda row: row[0]):
         own = list(group)
         tasks = {row[1] for row in own} - {"all"}
         figures = {task: [row[4:10] for row in own if row[1] == task] for task in (*tasks, "all")}
         only = next((task for task in tasks if len(tasks) == 1 and figures[task] == figures["all"]), None)
-        for heading, standings in groupby(own, lambda row: row[:4]):
+        for heading, standings in groupby(own, lambda row: row[:3]):
             if (task := heading[1]) != only:
                 name = only if task == "all" else task
-                yield dataset + (f": {name}" if name else ""), heading, standings
+                yield dataset + (f": {name}" if name else ""), heading, list(standings)
 
 
 def print_build(home: Home, key: str) -> None:

@@ -51,12 +51,29 @@ coverage AS (
         string_agg(dataset, ', ' ORDER BY dataset) FILTER (NOT is_placed AND NOT is_outdated) AS missing
     FROM scoped GROUP BY scope, model HAVING bool_or(has_result)
 ),
--- A caveat on one dataset bears on every place.
+-- A caveat on one result bears on every place. It names its dataset, and its models unless it holds for all.
+sentence AS (
+    SELECT scope, name, model, unnest(texts) AS text, generate_subscripts(texts, 1) AS number
+    FROM (SELECT *, string_split(replace(caveat, '. ', '.' || chr(10)), chr(10)) AS texts FROM scoped)
+),
+concerned AS (
+    SELECT
+        scope, text, min(number) AS number,
+        if(count(DISTINCT model) < n_models, string_agg(DISTINCT model, ' and ' ORDER BY model) || ' on ', '')
+            || name AS subject
+    FROM sentence
+    JOIN (SELECT name, count(DISTINCT model) AS n_models FROM entry WHERE has_result GROUP BY name) USING (name)
+    GROUP BY scope, text, name, n_models
+),
 caveats AS (
-    SELECT scope AS suite, string_agg(names || ': ' || caveat, ' ' ORDER BY names, caveat) AS caveat
+    SELECT scope AS suite, string_agg(subjects || ': ' || texts, ' ' ORDER BY number, subjects) AS caveat
     FROM (
-        SELECT scope, caveat, string_agg(DISTINCT name, ', ' ORDER BY name) AS names
-        FROM scoped WHERE caveat IS NOT NULL GROUP BY scope, caveat
+        SELECT scope, subjects, min(number) AS number, string_agg(text, ' ' ORDER BY number, text) AS texts
+        FROM (
+            SELECT scope, text, min(number) AS number, string_agg(subject, ', ' ORDER BY subject) AS subjects
+            FROM concerned GROUP BY scope, text
+        )
+        GROUP BY scope, subjects
     )
     GROUP BY scope
 ),

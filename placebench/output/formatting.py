@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain, count
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -52,6 +52,15 @@ def place_with_range(place: float | None, rank: float | None, worst_rank: float 
         return ""
     best, worst = min(rank, place), max(worst_rank, place)
     return f"{place:.0f}" + (f" ({best:.0f} to {worst:.0f})" if best < worst else "")
+
+
+def board_caveat(by_model: Mapping[str, str | None]) -> str:
+    """What holds for every result, then what holds for one, such as that it was trained on the data."""
+    sentences = {model: re.split(r"(?<=\.) ", caveat or "") for model, caveat in by_model.items()}
+    first = next(iter(sentences.values()), [])
+    shared = [own for own in first if all(own in others for others in sentences.values())]
+    rest = {model: " ".join(s for s in own if s not in shared) for model, own in sentences.items()}
+    return " ".join([*shared, *(f"{model}: {own}" for model, own in rest.items() if own)]).strip()
 
 
 def money(usd: float | None) -> str:

@@ -1,6 +1,5 @@
 """Gathers each scored dataset for the report and the exports."""
 
-import re
 from dataclasses import dataclass
 
 import pandas as pd
@@ -9,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from placebench.config.home import Home
 from placebench.config.registry import suite_module
 from placebench.evaluation.trials import dataset_keys
+from placebench.output.formatting import board_caveat
 from placebench.output.section import Scope, Section
 from placebench.report.boards import marks, read_standings
 from placebench.report.common_figures import with_common_figures
@@ -29,12 +29,7 @@ class Panel:
 
     @property
     def caveat(self) -> str:
-        """What holds for every result, then what holds for one, such as that it was trained on the data."""
-        sentences = {row.model: re.split(r"(?<=\.) ", row.caveat) for row in self.standings.itertuples()}
-        first = next(iter(sentences.values()), [])
-        shared = [own for own in first if all(own in others for others in sentences.values())]
-        rest = {model: " ".join(s for s in own if s not in shared) for model, own in sentences.items()}
-        return " ".join([*shared, *(f"{model}: {own}" for model, own in rest.items() if own)]).strip()
+        return board_caveat({row.model: row.caveat for row in self.standings.itertuples()})
 
 
 def section_of(suite: str) -> Section:

@@ -82,6 +82,11 @@ def test_a_planted_signal_is_learnt_and_never_ranked_on_its_own_training_regions
     assert pd.isna(wider["rank"]) and "tuned on 6 of this benchmark's 30 regions" in wider["note"]
     assert "Contaminated" in wider["caveat"]
     assert (elsewhere["rank"], pd.isna(elsewhere["caveat"])) == (1, True)
+    # One result's caveat names its model, and leaves the board in one piece.
+    out = run(home, "rescore", "--dataset", "leeds.direct").out
+    assert out.count("leeds.direct: income\n") == 1 and f"new: {own['caveat']}" in out
+    [caveat] = query(home, "SELECT DISTINCT caveat FROM overall")["caveat"]
+    assert f"new on leeds: {own['caveat']}" in caveat and f"whole: {wider['caveat']}" in caveat
 
     weights = (tmp_path / "tuned/new/adapter_model.safetensors").stat().st_mtime_ns
     tuning.train(home, "base", "leeds.direct", "new", Training(epochs=12, learning_rate=0.005))
