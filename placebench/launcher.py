@@ -28,7 +28,9 @@ def main() -> None:
     try:
         _load("pipelines.cli").main()
     finally:
-        gc.freeze()  # Python would otherwise spend half a second collecting before it exits.
+        # It saves half a second of collecting at exit, but PyTorch's bindings would print pages of "leaks".
+        if "torch" not in sys.modules:
+            gc.freeze()
 
 
 @contextlib.contextmanager

@@ -1,4 +1,5 @@
 import importlib.util
+import subprocess
 
 import pytest
 
@@ -33,7 +34,8 @@ def test_a_real_local_model_answers_real_photos_and_reads_drawn_signs(make_home,
         datasets=write_sample(tmp_path)
         | {"photos": {"suite": "geolocation", "path": str(shared_data / "photos/manifest.csv")}},
     )
-    assert cli.start(home, "run", "--model", "m", "--limit", 2).wait() == 0
+    run = cli.start(home, "run", "--model", "m", "--limit", 2, stderr=subprocess.PIPE, text=True)
+    assert "leaked" not in run.communicate()[1] and run.returncode == 0
     drawn, real = cli.rows(home, "FROM leaderboard")
     assert (drawn["n"], real["n"], real["prompt_style"]) == (2, 2, "short")
     assert drawn["value"] > 3000

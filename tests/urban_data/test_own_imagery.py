@@ -43,6 +43,7 @@ def test_a_region_with_too_few_views_is_dropped_with_its_reason(build, manifest)
 
 def test_absent_unlisted_and_false_pictures_are_named_and_the_rest_are_used(build, manifest, tmp_path):
     (tmp_path / "unlisted.jpg").write_bytes(picture(0))
+    (tmp_path / "aerial.tif").touch()
     (tmp_path / "page.jpg").write_text("<html>Not found</html>")
     (tmp_path / "copy.jpg").write_bytes(picture("1.jpg"))
     places = {name: spot(0) for name in ("1.jpg", "2.jpg", "copy.jpg", "page.jpg", "absent.jpg")}
