@@ -34,9 +34,10 @@ def rank(home: Home, statuses: Mapping[Pair, ResultStatus]) -> Output:
         metrics = metrics[(metrics["metric"] == metric) & (metrics["protocol"] == "standard")]
         for task, scored in metrics[metrics["model"].isin(current)].groupby("task"):
             task_scores = scores_by_task.get(task, scores[:0])
-            notes = _why_unranked(task_scores["model"].value_counts(), current)
+            counts = task_scores["model"].value_counts()
+            notes = _why_unranked(counts, current)
             values = scored.set_index("model")["value"]
-            ranked = values[values.index.isin(task_scores["model"]) & ~values.index.isin(notes)].dropna()
+            ranked = values[values.index.isin(counts.index) & ~values.index.isin(notes)].dropna()
             pairs = _compare(task_scores, ranked.index)
             comparisons.append(pairs.assign(dataset=key, task=task, metric=metric))
             ranks.append(
