@@ -3,7 +3,7 @@
 python -m benchmarks.urban_tuning FOLDER HOME
 
 The folder is that of `benchmarks.urban_california`. This takes half an hour on one core of a Xeon with AMX,
-and several times as long on other CPUs.
+and can take much longer on other CPUs.
 """
 
 import sys
