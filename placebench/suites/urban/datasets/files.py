@@ -12,7 +12,7 @@ from placebench.sources.unpack import ARCHIVE_SUFFIXES
 from placebench.storage.hashing import digest
 from placebench.suites.urban.datasets.downloads import BY_HAND, SOURCES
 
-_TIFF = (".tif", ".tiff")
+TIFF = (".tif", ".tiff")
 
 
 def obtain(home: Home, given: str | Path, output: Output) -> Path:
@@ -42,7 +42,7 @@ def obtain_unpacked(home: Home, given: str | Path, output: Output) -> Path:
 
 
 def obtain_rasters(
-    home: Home, given: str | Path, output: Output, suffixes: tuple[str, ...] = _TIFF
+    home: Home, given: str | Path, output: Output, suffixes: tuple[str, ...] = TIFF
 ) -> list[Path]:
     """The file itself, or the rasters in a folder or an archive."""
     path = obtain_unpacked(home, given, output)
@@ -61,8 +61,8 @@ def obtain_raster(
     home: Home, given: str | Path, layer: str | None, output: Output
 ) -> tuple[Path, str | None]:
     """The file, and `layer` unless that named it among others."""
-    found = obtain_rasters(home, given, output, (*_TIFF, ".nc", ".nc4"))
-    found = [file for file in found if file.suffix.lower() in _TIFF and not layer] or found
+    found = obtain_rasters(home, given, output, (*TIFF, ".nc", ".nc4"))
+    found = [file for file in found if file.suffix.lower() in TIFF and not layer] or found
     if named := [file for file in found if layer == file.name or (layer == file.stem and len(found) > 1)]:
         found, layer = named, None
     if len(found) > 1:

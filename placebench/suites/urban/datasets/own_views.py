@@ -13,6 +13,7 @@ from placebench.readers.tables import read_table
 from placebench.readers.tables.dates import iso_day, iso_days
 from placebench.sources.street import Period, View
 from placebench.storage.files import has_picture_name
+from placebench.suites.urban.datasets.files import TIFF
 from placebench.suites.urban.datasets.image_collector import ImageCollector
 
 _WANTED = {
@@ -103,8 +104,8 @@ def _from_manifest(
     )
     listed = {path for path in files.values() if _exists(path)}
     beside = (path for folder in {path.parent for path in listed} for path in folder.iterdir())
-    if not any(map(_is_tiff, listed)):  # Then a TIFF is a raster, such as the satellite's.
-        beside = (path for path in beside if not _is_tiff(path))
+    if not any(path.suffix.lower() in TIFF for path in listed):  # Then a TIFF is taken for a raster.
+        beside = (path for path in beside if path.suffix.lower() not in TIFF)
     collector.warn(
         f"These pictures lie beside those in {manifest.name} but are not listed; add their rows to use them.",
         sorted(path.name for path in beside if has_picture_name(path) and path not in listed),
@@ -115,10 +116,6 @@ def _from_manifest(
         f"{manifest.name} lists these files again; only their first rows count.", rows.loc[is_repeat, "file"]
     )
     return [_view(row) for row in rows[~is_repeat].itertuples()], files
-
-
-def _is_tiff(path: Path) -> bool:
-    return path.suffix.lower() in (".tif", ".tiff")
 
 
 def _find(name: str, *folders: Path) -> Path:
