@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
 from placebench.evaluation.answers import sample_of
 from placebench.evaluation.registry import suite_of
 from placebench.evaluation.results import why_stale
@@ -55,8 +57,7 @@ def unanswered(trial: Trial[Any]) -> list[Finding]:
     if rows["status"].isin(RECEIVED).all():
         return []
     spec = read_run_spec(trial.home, trial.model_name, trial.key) if trial.source == "live" else None
-    rows = rows[
-        rows["item_id"].isin(sample_of(suite_of(trial.dataset).items(trial), spec.limit if spec else None))
-    ]
+    asked = pd.Index(sample_of(suite_of(trial.dataset).items(trial), spec.limit if spec else None))
+    rows = rows[asked.get_indexer(rows["item_id"]) >= 0]  # `isin` converts each id in Python.
     ids = rows.loc[~rows["status"].isin(RECEIVED), "item_id"].unique().tolist()
     return [Finding("is_answered", explain_unanswered(rows, len(rows)), ids)] if ids else []
