@@ -4,6 +4,7 @@ import io
 import json
 
 import numpy as np
+import pandas as pd
 import rasterio
 import shapely
 from PIL import Image
@@ -13,6 +14,7 @@ from placebench.evaluation.trials import open_dataset
 from placebench.graph.step import FINDINGS
 from placebench.readers import images
 from placebench.suites.urban.datasets import tables
+from placebench.suites.urban.datasets.settings_models import Indicator
 from tests import chain
 
 WEST, SOUTH, SIDE = -1.6, 53.8, 0.01
@@ -124,3 +126,20 @@ def encoded(image, image_format="PNG"):
 
 def pixels(built, image_id):
     return np.asarray(images.open_image(images.load(built.home.lake.images, image_id)), float)
+
+
+class Measured:
+    def __init__(self, result):
+        self.labels, self.values = result.labels, result.labels["value"].dropna().to_dict()
+        self.warnings = " ".join(finding.message for finding in result.findings)
+
+
+def indicator(path, **more):
+    return Indicator.model_validate(
+        {"table": path, **({} if "numerator" in more else {"value": "v"}), **more}
+    )
+
+
+def save(path, header, rows, separator=","):
+    pd.DataFrame(rows, columns=header.split()).to_csv(path, index=False, sep=separator)
+    return path
