@@ -9,6 +9,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ R = TypeVar("R")
 _MOST_WORKERS = 4
 """Each takes a few hundred megabytes, and one process writes what they all make."""
 _PR_SET_PDEATHSIG = 1
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _work: Callable[[Any], Any]
 
 
@@ -36,11 +38,10 @@ def in_processes(work: Callable[[P], R], pieces: Iterable[P]) -> Iterator[R]:
         yield from map(work, chain(ahead, rest))
         return
     pending: deque[Future[R]] = deque()
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start, (work,))
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start, (work, os.getpid()))
     try:
         for piece in chain(iter(ahead), rest):
-            with warnings.catch_warnings():  # The workers use none of the other threads' locks.
-                warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
+            with _safe_to_fork():
                 pending.append(pool.submit(_run, piece))
             if len(pending) > count:
                 yield pending.popleft().result()
@@ -52,12 +53,29 @@ def in_processes(work: Callable[[P], R], pieces: Iterable[P]) -> Iterator[R]:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(work: Callable[[Any], Any]) -> None:
+@contextmanager
+def _safe_to_fork() -> Iterator[None]:
+    """Holds signals back: with inherited handlers, a new worker would raise into its copy of the run."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    try:
+        with warnings.catch_warnings():  # The workers use none of the other threads' locks.
+            warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
+            yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start(work: Callable[[Any], Any], parent: int) -> None:
     global _work
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Dagster turns SIGTERM into an exception, which a worker survives. A broken pool then waits for good.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
     # A worker that outlived a killed run would hold that run's locks for good.
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:  # It was killed before that took effect.
+        os._exit(1)
 
 
 def _run(piece: Any) -> Any:

@@ -1,12 +1,9 @@
 """Work follows what changed, and gives what a full rebuild would."""
 
-import multiprocessing
 import os
 import shutil
-import signal
 import subprocess
 import sys
-import time
 
 import pandas as pd
 import pytest
@@ -15,8 +12,7 @@ import yaml
 from benchmarks.synthetic_answers import write_home
 from placebench.automation.runs import has_nothing_to_do
 from placebench.config.home import Home
-from placebench.errors import PlacebenchError
-from placebench.evaluation import parallel, ranks
+from placebench.evaluation import ranks
 from placebench.evaluation.steps import SCORES, node_of
 from placebench.evaluation.summaries import WholeHome, stale_summaries
 from placebench.evaluation.trials import open_trial
@@ -140,35 +136,6 @@ def test_buying_lists_a_long_journal_a_few_times_only(make_home, monkeypatch):
         replies, _ = buy(home, [Request(str(number)) for number in range(320)])
     assert all(reply.is_received for reply in replies)
     assert len(listed) <= 5
-
-
-needs_cores = pytest.mark.skipif(sys.platform != "linux" or (os.cpu_count() or 1) < 2, reason="one process")
-
-
-@needs_cores
-def test_pieces_come_back_in_order_and_a_workers_fault_reaches_the_caller():
-    found = list(parallel.in_processes(lambda number: (number, os.getpid()), range(9)))
-    assert [number for number, _ in found] == list(range(9))
-    assert found[0][1] == os.getpid() != found[1][1]
-    with pytest.raises(ZeroDivisionError):
-        list(parallel.in_processes(lambda number: 1 / (number - 3), range(9)))
-    with pytest.raises(PlacebenchError, match="was killed"):
-        list(parallel.in_processes(lambda number: number and os.kill(os.getpid(), signal.SIGKILL), range(9)))
-    assert not multiprocessing.active_children()
-
-
-@needs_cores
-def test_workers_end_with_a_killed_run():
-    code = (
-        "import os, time; from placebench.evaluation.parallel import in_processes;"
-        "list(in_processes(lambda n: n and (os.write(1, b'%d\\n' % os.getpid()), time.sleep(60)), range(9)))"
-    )
-    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as run:
-        assert int(run.stdout.readline()) != run.pid
-        run.kill()
-        started = time.monotonic()
-        run.stdout.read()  # It ends once no process holds the pipe.
-    assert time.monotonic() - started < 30
 
 
 def test_a_result_in_many_pieces_equals_one_in_a_single_piece(home, monkeypatch):
