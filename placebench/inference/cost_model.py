@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import pyarrow as pa
+
 from placebench.config.settings import ModelSettings
 from placebench.inference.identity import KeyedRequest
 from placebench.journal.messages import RECEIVED
@@ -53,14 +55,24 @@ class CostModel:
             self.margin = max(self.margin, 1.1 * cost_usd / worst_usd)
 
     def cost_usd(self, record: Record) -> float | None:
+        return self._paid_usd(record) if record["status"] in RECEIVED else None
+
+    def costs_usd(self, paid: pa.Table) -> list[float | None]:
+        """Of records by column. A failed try among them costs what its tokens do."""
+        columns = (*map(paid.column, _BILLED), paid["batch"].is_valid())
+        costs = list(map(self._known_usd.get, zip(*(own.to_pylist() for own in columns), strict=True)))
+        if unknown := [row for row, cost in enumerate(costs) if cost is None]:
+            for row, record in zip(unknown, paid.take(unknown).to_pylist(), strict=True):
+                costs[row] = self._paid_usd(record)
+        return costs
+
+    def _paid_usd(self, record: Record) -> float | None:
         """A configured `price` rules, so that a wrong one can be mended. Else the day's price stands."""
-        if record["status"] not in RECEIVED:
-            return None
         recorded = record.get("cost_usd")
         # Release 0.1.0 recorded costs without the fees for search.
         if recorded is not None and self._model.price is None and not self._uses_search:
             return recorded
-        is_batch = "batch" in record
+        is_batch = record.get("batch") is not None
         usage = (*map(record.get, _BILLED), is_batch)
         if (cost_usd := self._known_usd.get(usage)) is None:
             cost_usd = prices.cost_usd(self._model, to_reply(record, record.get("reported_usd")), is_batch)

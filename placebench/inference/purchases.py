@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
-from itertools import islice, starmap
-from typing import TYPE_CHECKING, Any
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from placebench.config.home import Home
 from placebench.config.settings import ModelSettings
@@ -16,16 +19,22 @@ from placebench.inference.cost_model import CostModel
 from placebench.inference.identity import ModelIdentity
 from placebench.inference.tables import PURCHASES
 from placebench.journal.batch_store import open_batches
+from placebench.journal.columns import read_columns
 from placebench.journal.index import replies_store
 from placebench.journal.messages import RECEIVED
-from placebench.journal.records import FAILED_TRY, every_record, is_sound
+from placebench.journal.records import COUNTS, FAILED_TRY, every_record, is_sound
 from placebench.journal.segments import SUFFIX, Reader, Record
 from placebench.storage.hashing import digest
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROWS_AT_ONCE = 20_000
+_FIELDS = pa.schema(
+    dict.fromkeys(("key", FAILED_TRY, "status", "answered_at", "batch"), pa.string())
+    | dict.fromkeys(("model", "dataset", "model_version", "service_tier"), pa.string())
+    | dict.fromkeys(COUNTS, pa.int64())
+    | dict.fromkeys(("cost_usd", "reported_usd", "worst_usd"), pa.float64())
+)
 
 
 def purchases(home: Home, earlier: Iterable[pd.DataFrame] = ()) -> Iterator[pd.DataFrame]:
@@ -46,17 +55,14 @@ def purchases(home: Home, earlier: Iterable[pd.DataFrame] = ()) -> Iterator[pd.D
             yield rows
         for known in rows["segment"].unique():
             segments.pop(known, None)
-    cost_models = {
-        slug: {name: CostModel(own) for name, own in named.items()} for slug, named in models.items()
-    }
     stamps = {name: stamp for stamp, (name, _) in segments.items()}
-    paid = (
-        (place.segment, record)
-        for place, record in Reader(store, is_sound).read_new(dict(segments.values()))
-        if record["status"] in RECEIVED or FAILED_TRY in record
-    )
-    while piece := list(islice(paid, _ROWS_AT_ONCE)):
-        yield _frame(piece, stamps, cost_models)
+    for slug, inside in groupby(segments.values(), lambda segment: segment[0].partition("/")[0]):
+        named = {name: CostModel(own) for name, own in models.get(slug, {}).items()}
+        renamed = next(iter(named.values()), None)  # It keeps its folder.
+        for paid in read_columns(Reader(store, is_sound), dict(inside), _FIELDS):
+            paid = paid.filter(pc.field("status").isin(RECEIVED) | pc.field(FAILED_TRY).is_valid())
+            for name in (names := paid["model"].fill_null("")).unique().to_pylist():
+                yield _frame(paid.filter(pc.equal(names, name)), stamps, named.get(name, renamed))
 
 
 def read_history(home: Home) -> History:
@@ -82,32 +88,17 @@ def _models_by_folder(home: Home) -> dict[str, dict[str, ModelSettings]]:
     return found
 
 
-def _frame(
-    paid: list[tuple[str, Record]],
-    stamps: Mapping[str, str],
-    cost_models: Mapping[str, Mapping[str, CostModel]],
-) -> pd.DataFrame:
+def _frame(paid: pa.Table, stamps: Mapping[str, str], model: CostModel | None) -> pd.DataFrame:
     import pandas as pd
 
-    def cost_usd(segment: str, record: Record) -> float | None:
-        named = cost_models.get(segment.partition("/")[0], {})
-        # A renamed model keeps its folder.
-        if not (model := named.get(record.get("model", "")) or next(iter(named.values()), None)):
-            return record.get("cost_usd")
-        return model.cost_usd(record | {"status": "ok"} if FAILED_TRY in record else record)
-
-    records = [record for _, record in paid]
-    columns: dict[str, list[Any]] = {
-        "request_key": [record.get("key") or record[FAILED_TRY] for record in records],
-        "is_batch": ["batch" in record for record in records],
-        "cost_usd": list(starmap(cost_usd, paid)),
-        "answered_at": [datetime.fromisoformat(record["answered_at"]) for record in records],
-        "segment": [stamps[segment] for segment, _ in paid],
+    columns = {name: paid[name] for name in paid.column_names} | {
+        "request_key": pc.coalesce(paid["key"], paid[FAILED_TRY]),
+        "is_batch": paid["batch"].is_valid(),
+        "cost_usd": model.costs_usd(paid) if model else paid["cost_usd"],
+        "answered_at": list(map(datetime.fromisoformat, paid["answered_at"].to_pylist())),
+        "segment": list(map(stamps.get, paid["segment"].to_pylist())),
     }
-    return pd.DataFrame(
-        {name: columns.get(name) or [record.get(name) for record in records] for name in PURCHASES.columns},
-        dtype=object,
-    )
+    return pa.table(columns, PURCHASES.arrow).to_pandas(types_mapper=pd.ArrowDtype)
 
 
 def _records(home: Home) -> Iterator[tuple[str, Record]]:

@@ -4,7 +4,10 @@ import threading
 from collections import Counter
 from collections.abc import Iterable
 
+import pyarrow as pa
+
 from placebench.config.home import Home
+from placebench.journal.columns import read_columns
 from placebench.journal.messages import RECEIVED
 from placebench.journal.records import is_sound
 from placebench.journal.segments import Place, Reader, Record
@@ -13,6 +16,10 @@ from placebench.storage.store import Store
 
 _MOST_KEPT_OPEN = 4
 _MOST_CAPS = 8
+_FIELDS = pa.schema(
+    dict.fromkeys(("key", "status", "answered_at"), pa.string())
+    | dict.fromkeys(("max_tokens", "output_tokens"), pa.int64())
+)
 
 
 def replies_store(home: Home) -> Store:
@@ -46,9 +53,8 @@ class ResponseIndex:
                 self._set_aside, self._list_names = read_set_aside(self.lists, names), names
                 self._chosen_keys = {key for (key, _), why in self._set_aside.items() if not why.is_suspect}
                 self._clear()
-            for place, record in self._reader.read_new(segments):
-                if "key" in record:
-                    self._add(record, place)
+            for rows in read_columns(self._reader, segments, _FIELDS):
+                self._add(rows)
 
     def has_received(self, key: str) -> bool:
         with self._lock:
@@ -90,31 +96,33 @@ class ResponseIndex:
 
     def _as_it_counts(self, record: Record) -> Record:
         reason = self._set_aside.get(reply_id(record)) if self._set_aside else None
-        if reason is None or (reason.is_suspect and self._takes_suspects):
+        if reason is None or self._is_taken(reason):
             return record
         return record | {"status": "error", "error": reason.why}
 
-    def _add(self, record: Record, place: Place) -> None:
-        short, status = record["key"].encode()[:32], self._as_it_counts(record)["status"]
-        # Release 0.1.0 stored no cap, but a reply that was cut off shows it.
-        if cap := record.get("max_tokens") or (
-            record["status"] == "truncated" and record.get("output_tokens")
-        ):
-            self._caps[cap] += 1
-        if status not in RECEIVED:
-            places = self._failed
-        else:
-            places = (
-                self._suspects if self._set_aside and reply_id(record) in self._set_aside else self._received
-            )
-        # The journal's order decides between records, so that every process picks the same one.
-        if short in places and (self._unpack(places[short]) < place) == (status in RECEIVED):
-            return
-        if status == "truncated":
-            self._truncated.add(short)
-        if not self._names or self._names[-1] != place.segment:
-            self._names.append(place.segment)
-        places[short] = len(self._names) << 80 | place.offset << 32 | place.length
+    def _is_taken(self, reason: SetAside) -> bool:
+        return reason.is_suspect and self._takes_suspects
+
+    def _add(self, rows: pa.Table) -> None:
+        values = zip(*(column.to_pylist() for column in rows.columns), strict=True)
+        for segment, offset, length, key, status, answered_at, cap, output_tokens in values:
+            if key is None:
+                continue
+            # Release 0.1.0 stored no cap, but a reply that was cut off shows it.
+            if cap := cap or (status == "truncated" and output_tokens):
+                self._caps[cap] += 1
+            places = self._received if status in RECEIVED else self._failed
+            if self._set_aside and (reason := self._set_aside.get((key, answered_at))):
+                places = self._suspects if self._is_taken(reason) and status in RECEIVED else self._failed
+            short, is_received = key.encode()[:32], places is not self._failed
+            # The journal's order decides between records, so that every process picks the same one.
+            if short in places and (self._unpack(places[short]) < (segment, offset, length)) == is_received:
+                continue
+            if is_received and status == "truncated":
+                self._truncated.add(short)
+            if not self._names or self._names[-1] != segment:
+                self._names.append(segment)
+            places[short] = len(self._names) << 80 | offset << 32 | length
 
     def _unpack(self, packed: int) -> Place:
         return Place(self._names[(packed >> 80) - 1], packed >> 32 & 2**48 - 1, packed & 2**32 - 1)

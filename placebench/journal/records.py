@@ -15,10 +15,10 @@ from placebench.storage.store import Store
 FAILED_TRY = "try_of"
 """Stands for `key` in the record of a try that gave no answer and may have been billed."""
 
-_COUNTS = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "reasoning_tokens")
+COUNTS = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "reasoning_tokens")
 _TEXTS = ("model_version", "stop_reason", "stop_details", "service_tier", "response_id", "error", "reasoning")
 _KINDS = {
-    **dict.fromkeys(_COUNTS, int),
+    **dict.fromkeys(COUNTS, int),
     **dict.fromkeys((*_TEXTS, "key", FAILED_TRY, "model", "dataset", "text"), str),
     **dict.fromkeys(("cost_usd", "reported_usd", "charged_usd"), int | float),
 }
@@ -36,7 +36,7 @@ def to_record(key: str, reply: Reply, secrets: Sequence[str] = (), **context: An
         "status": reply.status,
         "answered_at": at.isoformat(timespec="microseconds"),
         **context,
-        **{name: _count(getattr(reply, name)) for name in _COUNTS},
+        **{name: _count(getattr(reply, name)) for name in COUNTS},
         "reported_usd": reply.cost_usd,
         "notes": [stored(note) for note in reply.notes] or None,
         **{name: stored(text) for name in _TEXTS if (text := getattr(reply, name))},

@@ -28,6 +28,8 @@ from placebench.storage.store import Store
 FORMAT = 1
 SUFFIX = ".jsonl"
 _CHECKSUM = b',"crc32":"'
+_ENDING = _CHECKSUM + b'%08x"}\n'
+_ENDING_BYTES = len(_ENDING % 0)
 _CHUNK_BYTES = 4 << 20
 _NEARBY_BYTES = 16 << 10
 _FETCHED_AT_ONCE = 32
@@ -45,10 +47,18 @@ class Place(NamedTuple):
     length: int
 
 
+class Lines(NamedTuple):
+    """Whole lines of one segment. Only its last may lack a line break."""
+
+    segment: str
+    offset: int
+    data: bytes
+
+
 def encode(records: Iterable[Mapping[str, Any]]) -> bytes:
     """Each line ends in a checksum of all before it."""
     starts = (orjson.dumps({"format": FORMAT, **record})[:-1] for record in records)
-    return b"".join(b'%b%b%08x"}\n' % (start, _CHECKSUM, zlib.crc32(start)) for start in starts)
+    return b"".join(start + _ENDING % zlib.crc32(start) for start in starts)
 
 
 def decode(line: bytes, path: str) -> Record | None:
@@ -67,6 +77,18 @@ def decode(line: bytes, path: str) -> Record | None:
             "upgrade Placebench."
         )
     return record
+
+
+def checked_lengths(data: bytes) -> list[int] | None:
+    """Of each line, if all end in the right checksum, and so are just as they were written."""
+    view, lengths, start = memoryview(data), [], 0
+    while (end := data.find(b"\n", start)) >= 0:
+        cut = max(start, end + 1 - _ENDING_BYTES)
+        if not data.startswith(_ENDING % zlib.crc32(view[start:cut]), cut):
+            return None
+        lengths.append(end - start)
+        start = end + 1
+    return lengths if start == len(data) else None
 
 
 def unique_name() -> str:
@@ -122,10 +144,41 @@ class Reader:
         return any(segments.get(name, 0) < size for name, size in self._sizes.items())
 
     def read_new(self, segments: Mapping[str, int]) -> Iterator[tuple[Place, Record]]:
-        grown = [name for name, size in segments.items() if size > self._sizes.get(name, 0)]
-        for name, file in self._opened(grown, segments):
-            yield from self._read_tail(name, file, segments[name])
-            self._sizes[name] = segments[name]
+        for chunk in self.new_chunks(segments):
+            yield from self.decoded(chunk)
+
+    def new_chunks(self, segments: Mapping[str, int]) -> Iterator[list[Lines]]:
+        """A few megabytes at a time. The reader moves on only once all were taken, so a fault skips none."""
+        grown = {name: size for name, size in segments.items() if size > self._sizes.get(name, 0)}
+        offsets = {name: self._offsets.get(name, 0) for name in grown}
+        chunk, chunk_bytes = [], 0
+        for name, file in self._opened(list(grown), grown):
+            for data in self._tail(name, file, grown[name]):
+                chunk.append(Lines(name, offsets[name], data))
+                offsets[name] += len(data)
+                if (chunk_bytes := chunk_bytes + len(data)) > _CHUNK_BYTES // 2:
+                    yield chunk
+                    chunk, chunk_bytes = [], 0
+        if chunk:
+            yield chunk
+        self._sizes |= grown
+        self._offsets |= offsets
+
+    def decoded(self, chunk: Iterable[Lines]) -> Iterator[tuple[Place, Record]]:
+        """Its sound records. The others are warned of."""
+        for name, offset, data in chunk:
+            path, damaged = self._store.path(name), []
+            for line in data.split(b"\n"):
+                if (record := decode(line, path)) and self._is_sound(record):
+                    yield Place(name, offset, len(line)), record
+                elif line.strip():
+                    key = re.search(rb"[0-9a-f]{64}", line)
+                    damaged.append(f"at byte {offset:,}" + (f" (key {key[0][:12].decode()})" if key else ""))
+                offset += len(line) + 1
+            if damaged:
+                log.warning(
+                    "%s has damaged records, %s; their requests will be asked again.", path, listing(damaged)
+                )
 
     def fetch(self, places: Iterable[Place]) -> Iterator[Record]:
         """The records at these places, in the journal's order. Neighbours share a read."""
@@ -152,27 +205,16 @@ class Reader:
                     ):
                         yield name, file
 
-    def _read_tail(self, name: str, file: pa.NativeFile, size: int) -> Iterator[tuple[Place, Record]]:
-        path = self._store.path(name)
-        offset, rest, damaged = self._offsets.get(name, 0), b"", []
-        for start in range(offset, size, _CHUNK_BYTES):
-            *lines, rest = (rest + file.read_at(min(_CHUNK_BYTES, size - start), start)).split(b"\n")
-            for line in lines:
-                if (record := decode(line, path)) and self._is_sound(record):
-                    yield Place(name, offset, len(line)), record
-                elif line.strip():
-                    key = re.search(rb"[0-9a-f]{64}", line)
-                    damaged.append(f"at byte {offset:,}" + (f" (key {key[0][:12].decode()})" if key else ""))
-                offset += len(line) + 1
+    def _tail(self, name: str, file: pa.NativeFile, size: int) -> Iterator[bytes]:
+        rest = b""
+        for start in range(self._offsets.get(name, 0), size, _CHUNK_BYTES):
+            data = file.read_at(min(_CHUNK_BYTES, size - start), start)
+            if end := data.rfind(b"\n") + 1:
+                yield rest + memoryview(data)[:end]
+            rest = data[end:] if end else rest + data
         # What follows the last line break may still be being written, so it is left for next time.
-        if (record := decode(rest, path)) and self._is_sound(record):
-            yield Place(name, offset, len(rest)), record
-            offset += len(rest)
-        self._offsets[name] = offset
-        if damaged:
-            log.warning(
-                "%s has damaged records, %s; their requests will be asked again.", path, listing(damaged)
-            )
+        if (record := decode(rest, self._store.path(name))) and self._is_sound(record):
+            yield rest
 
 
 def _runs(places: Iterable[Place]) -> Iterator[list[Place]]:

@@ -17,7 +17,7 @@ from placebench.evaluation.steps import SCORES, node_of
 from placebench.evaluation.summaries import WholeHome, stale_summaries
 from placebench.evaluation.trials import open_trial
 from placebench.graph.ensure import ensure
-from placebench.journal import segments
+from placebench.journal import columns, segments
 from placebench.journal.index import replies_store
 from placebench.journal.messages import Request
 from placebench.storage.store import Store
@@ -62,18 +62,18 @@ def test_summaries_redo_only_what_changed_and_equal_a_full_rebuild(home, monkeyp
     assert stale_summaries(WholeHome(home)) == []
     compared, compare = [], ranks._compare
     monkeypatch.setattr(ranks, "_compare", lambda *given: compared.append(1) or compare(*given))
-    decoded, decode = [], segments.decode
-    monkeypatch.setattr(segments, "decode", lambda *given: decoded.append(given[0]) or decode(*given))
+    read, check = [], columns.checked_lengths
+    monkeypatch.setattr(columns, "checked_lengths", lambda data: read.extend(check(data)) or check(data))
 
     home = edited(home, lambda config: config["datasets"]["d1"].update(synthetic=False))
     score(home, ["m0", "m1", "m2"], ["d1"])
     assert len(compared) == 1
-    decoded.clear()
+    read.clear()
     segment = next(replies_store(home).folder.glob("*-1-*/*.jsonl"))
     shutil.copy(segment, segment.with_name("copy.jsonl"))
     next(replies_store(home).folder.glob("*-2-*/*.jsonl")).unlink()
     summarize_all(home)
-    assert len(list(filter(None, decoded))) == 12
+    assert len(read) == 12
 
     home = edited(home, lambda config: config["models"]["m0"].update(price={"input": 9, "output": 9}))
     summarize_all(home)

@@ -1,0 +1,55 @@
+"""Reads some fields of many records by column, so that no reply's text becomes a Python object."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import accumulate
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.json
+
+from placebench.journal.segments import FORMAT, Lines, Place, Reader, checked_lengths
+
+_PLACE = pa.schema(zip(Place._fields, (pa.string(), pa.int64(), pa.int64()), strict=True))
+_FORMAT = pa.field("format", pa.int64())
+_UNFIT = (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError)
+
+
+def read_columns(reader: Reader, segments: Mapping[str, int], fields: pa.Schema) -> Iterator[pa.Table]:
+    """The records of `reader.read_new`, as these fields and those of `Place`."""
+    for chunk in reader.new_chunks(segments):
+        places, columns = _at_once(chunk, fields) or _one_by_one(reader, chunk, fields)
+        yield pa.table([*places, *columns], schema=pa.schema([*_PLACE, *fields]))
+
+
+def _at_once(chunk: list[Lines], fields: pa.Schema) -> tuple[list[Any], list[Any]] | None:
+    """None unless every line is whole, and in today's format."""
+    names, offsets, lengths = list[str](), list[int](), list[int]()
+    for name, offset, data in chunk:
+        if not (own := checked_lengths(data)):
+            return None
+        names += [name] * len(own)
+        offsets += accumulate([length + 1 for length in own[:-1]], initial=offset)
+        lengths += own
+    file = pa.BufferReader(b"".join(lines.data for lines in chunk))
+    options = pyarrow.json.ParseOptions(fields.append(_FORMAT), unexpected_field_behavior="ignore")
+    try:
+        rows = pyarrow.json.read_json(file, parse_options=options)
+    except pa.ArrowInvalid:  # A field of another type, or a line of megabytes.
+        return None
+    if rows["format"].to_pylist() != [FORMAT] * len(names):
+        return None
+    return [names, offsets, lengths], rows.select(fields.names).columns
+
+
+def _one_by_one(reader: Reader, chunk: list[Lines], fields: pa.Schema) -> tuple[list[Any], list[Any]]:
+    found = list(reader.decoded(chunk))
+    places = [[getattr(place, name) for place, _ in found] for name in Place._fields]
+    return places, [_column([record.get(own.name) for _, record in found], own.type) for own in fields]
+
+
+def _column(values: list[Any], kind: pa.DataType) -> pa.Array:
+    """A value that does not fit is left empty: release 0.1.0 stored whatever count a host gave."""
+    with suppress(*_UNFIT):
+        return pa.array(values, kind)
+    return pa.concat_arrays([_column([own], kind) for own in values]) if values[1:] else pa.nulls(1, kind)
