@@ -68,12 +68,15 @@ class Bootstrap:
         known, ends = column[is_known], np.full(2, np.nan)
         if not (n := len(known)):
             return _estimate(math.nan, ends, 0)
-        order, is_below = np.lexsort([self._codes[is_known], known]), np.empty(n)
-        is_below[order] = np.clip(n / 2 - np.arange(n), 0, 1)
+        ordered = np.sort(known)
+        middle = ordered[(n - 1) // 2]
+        is_below, tied = (known < middle).astype(float), np.flatnonzero(known == middle)
+        tied = tied[self._codes[is_known][tied].argsort(kind="stable")]  # So that row order does not matter.
+        is_below[tied] = np.clip(n / 2 - is_below.sum() - np.arange(len(tied)), 0, 1)
         if len(self._sizes(is_known)) >= FEWEST_CLUSTERS:
             low, high = self._share_ends(is_below, is_known) * n
-            ends = known[order[np.clip([math.ceil(low) - 1, math.floor(high)], 0, n - 1)]]
-        return _estimate(np.median(known), ends, n)
+            ends = ordered[np.clip([math.ceil(low) - 1, math.floor(high)], 0, n - 1)]
+        return _estimate(np.median(ordered), ends, n)
 
     def of_sums(
         self, statistic: Callable[..., Floats], *columns: ArrayLike, limits: Limits = ANY

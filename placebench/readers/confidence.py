@@ -27,9 +27,12 @@ class Rating(NamedTuple):
         return self.value / (self.out_of or 1)
 
 
+_WHOLE = {value: Rating(value, None) for value in range(101)}
+
+
 def read_confidence(value: object) -> Rating | None:
     if type(value) is int:
-        return Rating(value, None) if 0 <= value <= 100 else None
+        return _WHOLE.get(value)
     text = str(value)[:100] if isinstance(value, str | float) else ""
     if found := _NUMBER.match(text):
         written = found[1].replace(",", ".")
@@ -51,10 +54,13 @@ class Scale:
         """Each rating as a share of its scale, NaN for none. Those of earlier calls count as evidence."""
         ratings = list(ratings)
         bare = [rating.value for rating in ratings if rating and not rating.out_of]
-        self._seen.update(_least_scale(value) for value in bare if value not in (0, 1))
+        for value, count in Counter(bare).items():
+            if value not in (0, 1):
+                self._seen[_least_scale(value)] += count
         self._writes_one_as_decimal |= any(value == 1 and isinstance(value, float) for value in bare)
         scale = self._likeliest()
-        return [_share(rating, scale) if rating else math.nan for rating in ratings]
+        shares = {rating: _share(rating, scale) if rating else math.nan for rating in set(ratings)}
+        return [shares[rating] for rating in ratings]
 
     def _likeliest(self) -> int:
         seen, total = self._seen, self._seen.total()

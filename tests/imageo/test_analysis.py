@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from placebench.suites.geolocation.analysis import words
 from placebench.suites.geolocation.analysis.effects import effects
-from placebench.suites.geolocation.analysis.fit import Problem, cross_validated_fit, paper_fit
+from placebench.suites.geolocation.analysis.fit import cross_validated_fit, paper_fit
 from placebench.suites.geolocation.analysis.pareto import on_front
+from placebench.suites.geolocation.analysis.problem import Problem
 from tests import chain
 from tests.imageo.helpers import csv_bytes
 

@@ -162,7 +162,7 @@ def _overlaps(state: State, code: str | None) -> bool:
 
 
 def _is_same_name(first: str | None, second: str | None) -> bool:
-    return bool(first and second and _key(first) == _key(second))
+    return bool(first and second and (first == second or _key(first) == _key(second)))
 
 
 @lru_cache(maxsize=2**17)

@@ -13,7 +13,7 @@ from placebench.suites.geolocation.parsing import CLUES, SCENE_FIELDS
 
 COLUMNS = ["is_identified", "lat", "lon", *Names._fields, "confidence", *SCENE_FIELDS, "has_landmark"]
 
-_DENIAL = re.compile(r"\b(?:no|none)\b")
+_DENIAL = re.compile(r"no(?<!\wno)(?:ne)?\b")  # A pattern that starts with letters is found far sooner.
 
 
 def read_answer(value: Any, recorded: str | None) -> tuple[Any, ...]:
@@ -41,7 +41,7 @@ def read_answer(value: Any, recorded: str | None) -> tuple[Any, ...]:
 
 def has_landmark(note: object) -> bool:
     text = "none" if note is None else str(note).lower()
-    return "no" not in text or not _DENIAL.search(text)
+    return not _DENIAL.search(text)
 
 
 def is_same(answer: str | None, label: str | None, level: str) -> bool | None:
@@ -63,8 +63,10 @@ def _comparable(name: str, level: str) -> str:
 
 
 def _confidence(value: object) -> int | None:
+    if type(value) is int:
+        return value if 1 <= value <= 5 else None
     found = re.match(r"\W*([1-5])(?:\.0)?(?![\d%]|\.\d|\s*/\s*10)", str(value))
-    return int(found[1]) if found and not (type(value) is int and value < 0) else None
+    return int(found[1]) if found else None
 
 
 def _block(value: Any, name: str) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Gives an answer what it left out: names for its point, and a point for its names."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from placebench.geo import gazetteer
@@ -57,23 +58,30 @@ def _far_from_towns(point: Point) -> str | None:
 def _placed(guess: Guess, stated: Place, around: _Around | None) -> Placed:
     if guess.point and all(guess.names) and not guess.from_prose:  # The usual reply, a million times over.
         return Placed(stated, stated, guess.point, "field", _LABELLED)
+    place, sources = _named(stated, guess.from_prose, bool(guess.read_as), around, around and guess.point)
+    point, origin = (guess.point, _source("point", guess.from_prose)) if guess.point else _centre(stated)
+    return Placed(stated, place, point, origin, sources)
 
-    def source(part: str) -> str:
-        return "prose" if part in guess.from_prose else "field"
 
-    sources = [
-        source(level) if name else None for level, name in zip(Names._fields, guess.names, strict=True)
-    ]
-    place = stated
-    if not all(guess.names) and guess.read_as:
-        added = _implied(stated, around)
-        sources = [own or (name and origin) for own, (name, origin) in zip(sources, added, strict=True)]
-        names = Names(*(own or name for own, (name, _) in zip(guess.names, added, strict=True)))
-        place = resolve(names, guess.point) if around else stated._replace(names=names)
-        if not place.state and place.town and place.town.state_code and not guess.names.state:
-            place = place._replace(state=gazetteer.find_state(place.town.state_code, place.town.country_code))
-    point, origin = (guess.point, source("point")) if guess.point else _centre(stated)
-    return Placed(stated, place, point, origin, Names(*sources))
+def _source(part: str, from_prose: frozenset[str]) -> str:
+    return "prose" if part in from_prose else "field"
+
+
+@lru_cache(maxsize=2**16)
+def _named(
+    stated: Place, from_prose: frozenset[str], is_read: bool, around: _Around | None, point: Point | None
+) -> tuple[Place, Names]:
+    """The place with the names that the reply left out, and where each name comes from."""
+    sources = [_source(level, from_prose) if name else None for level, name in stated.names._asdict().items()]
+    if all(stated.names) or not is_read:
+        return stated, Names(*sources)
+    added = _implied(stated, around)
+    sources = [own or (name and origin) for own, (name, origin) in zip(sources, added, strict=True)]
+    names = Names(*(own or name for own, (name, _) in zip(stated.names, added, strict=True)))
+    place = resolve(names, point) if around else stated._replace(names=names)
+    if not place.state and place.town and place.town.state_code and not stated.names.state:
+        place = place._replace(state=gazetteer.find_state(place.town.state_code, place.town.country_code))
+    return place, Names(*sources)
 
 
 def _implied(stated: Place, around: _Around | None) -> list[tuple[str | None, str]]:

@@ -10,7 +10,8 @@ from placebench.evaluation.statistics import Bootstrap, Estimate
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ANSWERS, METRICS
 from placebench.graph.step import Output
-from placebench.suites.geolocation.analysis import attributes, bins, fit, groups, scenes, tables, words
+from placebench.suites.geolocation.analysis import attributes, bins, groups, scenes, tables, words
+from placebench.suites.geolocation.analysis.problem import FIT_METRICS, MIN_ANSWERS, Problem
 from placebench.suites.geolocation.metrics import SCORED
 from placebench.suites.geolocation.parsing import parse
 from placebench.suites.geolocation.tables import ITEMS, PAPER_PREDICTIONS, PREDICTIONS
@@ -95,7 +96,7 @@ def _attributes(trial: Trial[Any], item_ids: pd.Series) -> pd.DataFrame:
     return pd.DataFrame(columns, texts.index).reindex(item_ids).set_axis(item_ids.index)
 
 
-def _problems(standard: pd.DataFrame, paper: pd.DataFrame) -> Iterator[tuple[str, fit.Problem]]:
+def _problems(standard: pd.DataFrame, paper: pd.DataFrame) -> Iterator[tuple[str, Problem]]:
     standard = standard[standard["lat"].notna() & scenes.is_described(standard)]
     paper = paper.dropna(subset=["lat", "lon"])
     degrees = np.hypot(paper["lat"] - paper["lat_true"], paper["lon"] - paper["lon_true"])
@@ -106,24 +107,25 @@ def _problems(standard: pd.DataFrame, paper: pd.DataFrame) -> Iterator[tuple[str
         ("paper", paper, "ridge", np.log1p(degrees)),
     ]:
         outcome = outcome.astype(float)
-        problem = fit.Problem(regression, scenes.scenes(rows), outcome, rows["cluster"])
+        problem = Problem(regression, scenes.scenes(rows), outcome, rows["cluster"])
         yield protocol, problem.only(np.isfinite(outcome) & scenes.is_described(rows).any())
 
 
-def _regress(protocol: str, problem: fit.Problem) -> tuple[dict[str, Estimate], pd.DataFrame, str | None]:
+def _regress(protocol: str, problem: Problem) -> tuple[dict[str, Estimate], pd.DataFrame, str | None]:
     if reason := problem.why_not():
         nothing = Estimate(np.nan, np.nan, np.nan, len(problem.outcome))
         return (
-            dict.fromkeys(fit.METRICS[problem.regression], nothing),
+            dict.fromkeys(FIT_METRICS[problem.regression], nothing),
             problem.levels.assign(note=reason),
             reason,
         )
+    # scikit-learn and statsmodels are slow to import, and short replies give nothing to fit.
+    from placebench.suites.geolocation.analysis import effects, fit
+
     if protocol == "paper":
         estimates, table = fit.paper_fit(problem)
     else:
-        from placebench.suites.geolocation.analysis.effects import effects  # statsmodels is slow to import
-
-        estimates, table = fit.cross_validated_fit(problem), effects(problem)
+        estimates, table = fit.cross_validated_fit(problem), effects.effects(problem)
     if problem.regression == "logistic":
         table["odds_ratio"] = np.exp(table["coefficient"])
     return estimates, table, None
@@ -133,10 +135,12 @@ def _confidence_auc(sample: pd.DataFrame) -> dict[str, Any]:
     """How often an answer within 25 km is more confident than one that is not."""
     rows = sample.dropna(subset=["confidence", "distance_km"])
     is_near = (rows["distance_km"] <= 25).to_numpy(float)
-    if len(rows) < fit.MIN_ANSWERS or not np.ptp(is_near):
-        note = f"It needs {fit.MIN_ANSWERS} answers with a confidence, some within 25 km and some not."
+    if len(rows) < MIN_ANSWERS or not np.ptp(is_near):
+        note = f"It needs {MIN_ANSWERS} answers with a confidence, some within 25 km and some not."
         return _metric("standard", "confidence_auc", Estimate(np.nan, np.nan, np.nan, len(rows)), note)
-    estimate = fit.auc(Bootstrap(rows["cluster"]), rows["confidence_share"].to_numpy(float), is_near)
+    from placebench.suites.geolocation.analysis.fit import auc
+
+    estimate = auc(Bootstrap(rows["cluster"]), rows["confidence_share"].to_numpy(float), is_near)
     return _metric("standard", "confidence_auc", estimate, None)
 
 

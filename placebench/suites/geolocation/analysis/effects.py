@@ -8,7 +8,7 @@ from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.regression.linear_model import OLS
 
 from placebench.evaluation.statistics import Floats
-from placebench.suites.geolocation.analysis.fit import MIN_PLACES, Problem
+from placebench.suites.geolocation.analysis.problem import MIN_PLACES, Problem
 from placebench.suites.geolocation.analysis.scenes import LEVELS, one_hot
 
 Term = tuple[str, str]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from placebench.geo import gazetteer
-from placebench.suites.geolocation.metrics import place_metrics
+from placebench.suites.geolocation.metrics import SCORED, place_metrics
 
 _COLUMNS = ["group", "metric", "value", "ci_low", "ci_high", "n"]
 
@@ -14,7 +14,7 @@ def scores_by(predictions: pd.DataFrame, groups: pd.Series, min_items: int = 1) 
     """Each `group`'s metrics, as they are found for the whole dataset."""
     rows = (
         (group, metric, *estimate)
-        for group, own in predictions.groupby(groups, observed=True)
+        for group, own in predictions[[*SCORED, "cluster"]].groupby(groups, observed=True)
         if len(own) >= min_items
         for metric, estimate in place_metrics(own).items()
         if estimate.n >= min_items

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 import pandas as pd
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 MAX_TERMS = 150
 """Of each length, for each field."""
@@ -14,7 +13,6 @@ MAX_CHARACTERS = 4000
 """Of one field of one answer, so that a model stuck in a loop does not fill the cloud."""
 MAX_FIELDS = 8
 _SEEN_IN_STREETS = {"fire", "side", "front", "top", "bottom", "mill", "thick", "thin", "empty", "name"}
-_STOP_WORDS = ENGLISH_STOP_WORDS - _SEEN_IN_STREETS
 # A word or number, or a mark that ends a phrase. Hyphens join a pair, as spaces do.
 _TOKEN = re.compile(r"\w+(?:['’]\w+)?|[^\s-]")
 
@@ -45,8 +43,11 @@ def frequencies(reasonings: Iterable[Mapping[str, str]]) -> pd.DataFrame:
 
 
 def _count(text: str) -> Counter[str]:
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS  # Slow, and not all replies reason.
+
+    stop_words = ENGLISH_STOP_WORDS - _SEEN_IN_STREETS
     tokens = _TOKEN.findall(text.lower())
     singles = Counter(tokens)
-    words = {word for word in singles if word[:2].isalpha() and len(word) > 1 and word not in _STOP_WORDS}
+    words = {word for word in singles if word[:2].isalpha() and len(word) > 1 and word not in stop_words}
     pairs = {" ".join(pair): n for pair, n in Counter(pairwise(tokens)).items() if words.issuperset(pair)}
     return Counter({word: singles[word] for word in words} | pairs)
