@@ -43,7 +43,8 @@ def test_a_region_with_too_few_views_is_dropped_with_its_reason(build, manifest)
 
 def test_absent_unlisted_and_false_pictures_are_named_and_the_rest_are_used(build, manifest, tmp_path):
     (tmp_path / "unlisted.jpg").write_bytes(picture(0))
-    (tmp_path / "aerial.tif").touch()
+    (tmp_path / "scan.tif").write_bytes(picture(1, image_format="TIFF"))
+    write_raster(tmp_path / "aerial.tif", np.ones((2, 2)))
     (tmp_path / "page.jpg").write_text("<html>Not found</html>")
     (tmp_path / "copy.jpg").write_bytes(picture("1.jpg"))
     places = {name: spot(0) for name in ("1.jpg", "2.jpg", "copy.jpg", "page.jpg", "absent.jpg")}
@@ -51,7 +52,7 @@ def test_absent_unlisted_and_false_pictures_are_named_and_the_rest_are_used(buil
     built = build(["a"], street_views=views)
     assert len(built.items.at["a", "street_images"]) == 2
     assert built.finding("are not there") == ["absent.jpg"]
-    assert built.finding("are not listed") == ["unlisted.jpg"]
+    assert built.finding("are not listed") == ["scan.tif", "unlisted.jpg"]
     assert built.finding("is not a picture") == ["page.jpg"]
     assert built.finding("valid coordinates") == ["row 7"]
     (tmp_path / "absent.jpg").write_bytes(picture(3))

@@ -1,5 +1,6 @@
 """The user's own street views: a manifest, or a folder of photos with GPS tags."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from placebench.sources.street import Period, View
 from placebench.storage.files import has_picture_name
 from placebench.suites.urban.datasets.files import TIFF
 from placebench.suites.urban.datasets.image_collector import ImageCollector
+from placebench.suites.urban.datasets.rasters import open_raster
 
 _WANTED = {
     "file": ("file", "path", "filename", "image", "photo"),
@@ -104,11 +106,10 @@ def _from_manifest(
     )
     listed = {path for path in files.values() if _exists(path)}
     beside = (path for folder in {path.parent for path in listed} for path in folder.iterdir())
-    if not any(path.suffix.lower() in TIFF for path in listed):  # Then a TIFF is taken for a raster.
-        beside = (path for path in beside if path.suffix.lower() not in TIFF)
+    unlisted = (path for path in beside if has_picture_name(path) and path not in listed)
     collector.warn(
         f"These pictures lie beside those in {manifest.name} but are not listed; add their rows to use them.",
-        sorted(path.name for path in beside if has_picture_name(path) and path not in listed),
+        sorted(path.name for path in unlisted if not _is_raster(path)),
     )
     rows = rows[is_whole & is_there]
     is_repeat = rows["file"].duplicated()
@@ -116,6 +117,14 @@ def _from_manifest(
         f"{manifest.name} lists these files again; only their first rows count.", rows.loc[is_repeat, "file"]
     )
     return [_view(row) for row in rows[~is_repeat].itertuples()], files
+
+
+def _is_raster(path: Path) -> bool:
+    """A TIFF that says where it lies. Any other is a photo."""
+    if path.suffix.lower() in TIFF:
+        with suppress(InputError), open_raster(path):
+            return True
+    return False
 
 
 def _find(name: str, *folders: Path) -> Path:
