@@ -107,8 +107,9 @@ def test_an_archive_gives_the_table_that_has_the_columns(tmp_path):
 
 
 @pytest.mark.parametrize("column", ["geo", "geo\\TIME_PERIOD", "freq,unit,geo\\TIME_PERIOD"])
-def test_eurostat_s_first_column_is_unpacked(tmp_path, column):
-    text = "freq,unit,geo\\TIME_PERIOD\t2020 \t2021 \nA,PC,AT11\t: c\t3.5 p\n"
+@pytest.mark.parametrize("time", ["TIME_PERIOD", "Time Period", "time"])
+def test_eurostat_s_first_column_is_unpacked(tmp_path, column, time):
+    text = f"freq,unit,geo\\{time}\t2020 \t2021 \nA,PC,AT11\t: c\t3.5 p\n"
     (path := tmp_path / "t.tsv.gz").write_bytes(gzip.compress(text.encode()))
     assert read(path, {"id": column, "unit": "unit", "v": "2021"}) == [["AT11", "PC", "3.5 p"]]
 

@@ -96,6 +96,8 @@ def test_two_values_for_one_region_are_refused_until_a_filter_picks_one(join):
         join(rows)
     assert join(rows, where={"Sex": "male"}).values() == {A: 70}
     assert join(rows, where={"sex": {"none_of": "Male"}}).values() == {A: 80}
+    with pytest.raises(InputError, match="has 'Male' under sex; that column is empty"):
+        join(f"id,v,sex\n{A},70,\n", where={"sex": "Male"})
     with pytest.raises(InputError, match="has 'Mail' under sex; did you mean 'male'"):
         join(rows, where={"sex": "Mail"})
 

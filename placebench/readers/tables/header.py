@@ -18,7 +18,7 @@ Spellings = Mapping[str, str | Sequence[str]]
 
 SEARCHED_ROWS = 100
 _STACKED_ROWS = 4
-_PACKED = re.compile(r"(?i)(?:\w+,)*(\w+)\\(?:time|time_period|geo)")
+_PACKED = re.compile(r"(?i)(?:\w+,)*(\w+)\\(?:time|time[_ ]?period|geo)")
 """Eurostat packs several columns into the first, and names it like `unit,geo\\time`."""
 
 

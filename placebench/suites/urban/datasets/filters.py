@@ -53,7 +53,8 @@ class Filter:
         return doubts
 
     def _remedy(self, name: str, value: str) -> str:
-        return suggest(value, {text[:60].lower() for text in self._seen[name] if text})
+        seen = {text[:60].lower() for text in self._seen[name] if text}
+        return suggest(value, seen) if seen else "that column is empty, so check the file and `where`."
 
 
 def _keys(values: pd.Series | list[str] | None) -> pd.Series:
