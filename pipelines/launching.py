@@ -58,8 +58,9 @@ class Launcher:
     def summarize(self, steps: Sequence[str]) -> None:
         self._launch(SUMMARIZE.name, None, {}, steps)
 
-    def report(self, out: Path, is_private: bool) -> None:
-        self._launch(SUMMARIZE.name, None, {"report": {"out": str(out), "private": is_private}})
+    def report(self, out: Path, is_private: bool, summaries: Sequence[str]) -> None:
+        options = {"report": {"out": str(out), "private": is_private}}
+        self._launch(SUMMARIZE.name, None, options, [*summaries, "report"])
 
     def _launch(
         self,

@@ -107,8 +107,8 @@ class Workflow:
     def report(self, out: Path, is_private: bool) -> None:
         from placebench.report.step import is_written, report_node
 
-        if not is_written(report_node(self.home, str(out), is_private)):
-            self.launcher.report(out, is_private)
+        if not is_written(node := report_node(self.home, str(out), is_private)):
+            self.launcher.report(out, is_private, stale_summaries(node.target))
 
     def plan(
         self,
