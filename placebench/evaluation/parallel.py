@@ -1,6 +1,7 @@
 """Spreads the pieces of a large result over the cores, since reading replies is plain Python."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -68,6 +69,7 @@ def _safe_to_fork() -> Iterator[None]:
 def _start(work: Callable[[Any], Any], parent: int) -> None:
     global _work
     _work = work
+    gc.freeze()  # Collecting would touch, and so copy, every page that it shares with the run.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Dagster turns SIGTERM into an exception, which a worker survives. A broken pool then waits for good.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,6 +1,7 @@
 """From replies to predictions with their verdicts, under both protocols."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import repeat
 from typing import Any
 
@@ -37,7 +38,7 @@ _COLUMNS = [
 def predict(trial: Trial[Any]) -> Output:
     truth_columns = ["item_id", "lat", "lon", *_LEVELS, "country_code", "state_code", "is_labelled"]
     items = trial.dataset.tables.read(ITEMS, truth_columns).set_index("item_id")
-    scale, papers = Scale(), list[pd.DataFrame]()
+    scale, papers = Scale(), list[bytes]()
 
     def standards() -> Iterator[pd.DataFrame]:
         for standard, ratings, paper_rows in in_processes(_read, _answers_with_truth(trial, items)):
@@ -48,8 +49,9 @@ def predict(trial: Trial[Any]) -> Output:
                 confidence_share=shares,
             )
 
-    # Tables are written in this order, so `papers` is full by its turn.
-    return Output({PREDICTIONS: standards(), PAPER_PREDICTIONS: papers})
+    # Tables are written in this order, so `papers` is full by its turn. It waits as Parquet, which is small.
+    paper_pieces = (pd.read_parquet(BytesIO(own)) for own in papers)
+    return Output({PREDICTIONS: standards(), PAPER_PREDICTIONS: paper_pieces})
 
 
 def _answers_with_truth(
@@ -62,7 +64,7 @@ def _answers_with_truth(
             yield answers[is_scored].reset_index(drop=True), items.iloc[positions[is_scored]].reset_index()
 
 
-def _read(piece: tuple[pd.DataFrame, pd.DataFrame]) -> tuple[pd.DataFrame, list[Rating | None], pd.DataFrame]:
+def _read(piece: tuple[pd.DataFrame, pd.DataFrame]) -> tuple[pd.DataFrame, list[Rating | None], bytes]:
     """Both protocols' rows, from one parse of each reply. Only `paper` counts a failed request."""
     (answers, items), guesses, read = piece, [], []
     for status, text, recorded in _tuples(answers[["status", "text", "recorded"]]):
@@ -73,7 +75,8 @@ def _read(piece: tuple[pd.DataFrame, pd.DataFrame]) -> tuple[pd.DataFrame, list[
     is_received = (answers["status"] != "error").to_numpy()
     standard = _standard(guesses, *(own[is_received].reset_index(drop=True) for own in piece))
     ratings = [guess.rating for guess in guesses]
-    return typed(standard, PREDICTIONS), ratings, typed(_paper(read, answers, items), PAPER_PREDICTIONS)
+    paper_rows = typed(_paper(read, answers, items), PAPER_PREDICTIONS)
+    return typed(standard, PREDICTIONS), ratings, paper_rows.to_parquet()
 
 
 def _standard(guesses: list[Guess], answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
