@@ -11,13 +11,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+
+import psutil
 
 SIZES = (2_000, 100_000, 1_000_000)
 # Times a command once Python has imported what it needs.
 TIMED = """
 import sys, time
 import pipelines.printing, pipelines.workflows, placebench.suites.geolocation.analysis.diagnose
+import placebench.suites.geolocation.analysis.fit
 import placebench.suites.geolocation.analysis.effects, placebench.suites.geolocation.predictions
 from placebench.launcher import main
 started = time.perf_counter()
@@ -29,16 +33,32 @@ finally:
 
 
 def measure(*arguments: object) -> tuple[float, float, str]:
-    """Seconds, peak gigabytes and the output of a Python process."""
+    """Seconds, peak gigabytes and the output of a Python process, with its workers."""
     started = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     )
     assert process.stdout
-    out = process.stdout.read().decode()
+    with ThreadPoolExecutor(1) as pool:
+        reading, most_bytes = pool.submit(process.stdout.read), 0
+        while wait([reading], timeout=2).not_done:
+            most_bytes = max(most_bytes, bytes_with_workers(process.pid))
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, arguments
-    return time.perf_counter() - started, usage.ru_maxrss / 1e6, out
+    return (
+        time.perf_counter() - started,
+        max(usage.ru_maxrss * 1024, most_bytes) / 1e9,
+        reading.result().decode(),
+    )
+
+
+def bytes_with_workers(pid: int) -> int:
+    """A page that they share counts once."""
+    try:
+        process = psutil.Process(pid)
+        return sum(own.memory_full_info().pss for own in (process, *process.children()))
+    except psutil.NoSuchProcess:
+        return 0
 
 
 def evaluate_s(folder: str) -> str:

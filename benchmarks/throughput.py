@@ -5,15 +5,18 @@
 PYTHON is an interpreter that has inspect-ai, openai and pillow. Each client is a process of its own. The rate
 is taken at the server, from the first request to the last reply. Seconds, CPU and memory are the whole
 process's, so Placebench's include starting Dagster, scoring and the summaries; its dataset is built before.
+The clients take turns, and each figure is the median of three rounds. Inspect runs once.
 """
 
 import argparse
 import asyncio
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +30,7 @@ from tests.servers.base import as_json
 
 CLIENTS = Path(__file__).with_name("throughput_clients.py")
 PLACEBENCH = [sys.executable, "-m", "placebench"]
+ROUNDS = 3
 REPLY = '{"city": "Paris", "country": "France", "latitude": 48.86, "longitude": 2.35}'
 
 
@@ -83,6 +87,11 @@ def measure(server: Stopwatch, command: list, count: int) -> Figures:
     )
 
 
+def forget_answers(home: Path) -> None:
+    for folder in ("journal", "derived/v2/_", "derived/v2/d/m", "derived/v2/d/unchecked"):
+        shutil.rmtree(home / "data_lake" / folder, ignore_errors=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--photos", type=int, default=2000)
@@ -109,15 +118,22 @@ def main() -> None:
             "bare loop on aiohttp": [sys.executable, CLIENTS, "aiohttp", *task],
             **({"Inspect AI": [given.inspect, CLIENTS, "inspect", *task]} if given.inspect else {}),
         }
-        results = {name: measure(server, command, given.photos) for name, command in commands.items()}
+        rounds = defaultdict(list)
+        for number in range(ROUNDS):
+            for name, command in commands.items():
+                if not (number and name == "Inspect AI"):  # It takes minutes.
+                    forget_answers(home)
+                    rounds[name].append(measure(server, command, given.photos))
+        results = {name: Figures(*np.median(own, axis=0)) for name, own in rounds.items()}
 
     ours = results["placebench run"]
     print(
         f"{given.photos:,} photos of {size_kb:.0f} KB, {given.latency:g} s, {given.connections} connections"
     )
-    print(f"{'':22}{'answers/s':>10}{'ours/this':>10}{'whole s':>9}{'CPU ms':>8}{'peak MB':>9}")
+    print(f"{'':22} answers/s ours/this  whole s this/ours  CPU ms  peak MB")
     for name, (rate, seconds, cpu_ms, peak_mb) in results.items():
-        print(f"{name:22}{rate:10.1f}{ours.rate / rate:10.2f}{seconds:9.1f}{cpu_ms:8.1f}{peak_mb:9.0f}")
+        whole = f"{seconds:9.1f}{seconds / ours.seconds:10.2f}{cpu_ms:8.1f}{peak_mb:9.0f}"
+        print(f"{name:22}{rate:10.1f}{ours.rate / rate:10.2f}{whole}")
 
 
 if __name__ == "__main__":
