@@ -49,8 +49,8 @@ FROM (FROM geolocation_predictions WHERE dataset = $key AND coalesce(repeat, 0) 
 JOIN (FROM geolocation_items WHERE dataset = $name) AS truth USING (item_id)
 JOIN (
     FROM answers WHERE dataset = $key AND stage <> 'zoom' AND coalesce(run, 0) = 0
+        AND item_id IN (SELECT unnest($items)) -- Before the join, which would hold every reply.
 ) AS reply USING (model, item_id)
-WHERE item_id IN (SELECT unnest($items))
 """
 
 
