@@ -25,16 +25,17 @@ def read_columns(reader: Reader, segments: Mapping[str, int], fields: pa.Schema)
 def _at_once(chunk: list[Lines], fields: pa.Schema) -> tuple[list[Any], list[Any]] | None:
     """None unless every line is whole, and in today's format."""
     names, offsets, lengths = list[str](), list[int](), list[int]()
+    joined = pa.BufferOutputStream()  # Arrow's threads would need the GIL to free Python's own bytes.
     for name, offset, data in chunk:
         if not (own := checked_lengths(data)):
             return None
         names += [name] * len(own)
         offsets += accumulate([length + 1 for length in own[:-1]], initial=offset)
         lengths += own
-    file = pa.BufferReader(b"".join(lines.data for lines in chunk))
+        joined.write(data)
     options = pyarrow.json.ParseOptions(fields.append(_FORMAT), unexpected_field_behavior="ignore")
     try:
-        rows = pyarrow.json.read_json(file, parse_options=options)
+        rows = pyarrow.json.read_json(pa.BufferReader(joined.getvalue()), parse_options=options)
     except pa.ArrowInvalid:  # A field of another type, or a line of megabytes.
         return None
     if rows["format"].to_pylist() != [FORMAT] * len(names):
