@@ -67,20 +67,21 @@ def first_change(home: Home, inputs: Inputs) -> str | None:
 
 
 def _stats(home: Home, inputs: Inputs) -> Iterator[tuple[str, os.stat_result]]:
-    files: set[Path] = set()
-    for path in (home.root / name for name in inputs.paths):
+    """Every check of a step does this for thousands of photos, where `Path` would take most of the time."""
+    files: set[str] = set()
+    for path in (os.path.join(home.root, name) for name in inputs.paths):  # noqa: PTH118
         if not os.path.isdir(path):  # noqa: PTH112 - `Path.is_dir` raises on a name that is too long.
             files.add(path)
         elif home.root.is_relative_to(path):  # Reports and logs are written there too.
-            files.update(filter(has_picture_name, files_below(path)))
+            files.update(str(file) for file in files_below(Path(path)) if has_picture_name(file))
         else:
-            files.update(file for file in files_below(path) if file.name[0] != ".")
+            files.update(str(file) for file in files_below(Path(path)) if file.name[0] != ".")
     for folder in inputs.picture_folders:
+        with contextlib.suppress(OSError, ValueError), os.scandir(home.root / folder) as entries:
+            files.update(entry.path for entry in entries if has_picture_name(entry))
+    for file in sorted(files):
         with contextlib.suppress(OSError, ValueError):
-            files.update(filter(has_picture_name, (home.root / folder).iterdir()))
-    for file in sorted(files, key=str):
-        with contextlib.suppress(OSError, ValueError):
-            yield portable(home, file), file.stat()
+            yield portable(home, file), os.stat(file)  # noqa: PTH116
 
 
 def _times(stat: os.stat_result) -> str:

@@ -42,7 +42,7 @@ def module_file(module: str) -> Path | None:
     return next((file for file in files if file.is_file() and file in file.parent.iterdir()), None)
 
 
-def has_picture_name(path: Path) -> bool:
+def has_picture_name(path: Path | os.DirEntry[str]) -> bool:
     return path.name.lower().endswith(PICTURE_SUFFIXES) and not path.name.startswith(".")
 
 
