@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 IN_A_STEP = """
-import os, signal, time
+import multiprocessing, os, signal, time
 from placebench.evaluation.parallel import in_processes
 
 signal.signal(signal.SIGTERM, signal.default_int_handler)  # As Dagster does.
@@ -24,7 +24,8 @@ run = os.getpid()
 try:
     list(in_processes(work, range(3)))
 except BaseException as error:
-    print("run" if os.getpid() == run else "worker", error)
+    where = "run" if os.getpid() == run else "worker"
+    print(where, multiprocessing.active_children(), type(error).__name__, error)
 """
 BUSY_WHILE_ANOTHER_IS_KILLED = """
 def work(number):
@@ -71,7 +72,7 @@ def test_pieces_come_back_in_order_and_a_workers_fault_reaches_the_caller():
 )
 def test_a_lost_worker_ends_the_run_with_one_clear_error(setup):
     [line] = subprocess.check_output(in_a_step(setup), text=True, timeout=40).splitlines()
-    assert line.startswith("run A scoring process was killed")
+    assert line.startswith("run [] PlacebenchError A scoring process was killed")
 
 
 @pytest.mark.parametrize("setup", [KILLED_WHILE_WORKERS_ARE_BUSY, KILLED_AS_IT_FORKS], ids=["busy", "new"])
