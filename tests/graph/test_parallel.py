@@ -19,15 +19,16 @@ import multiprocessing, os, signal, time
 from placebench.evaluation.parallel import in_processes
 
 signal.signal(signal.SIGTERM, signal.default_int_handler)  # As Dagster does.
-run = os.getpid()
+run, count = os.getpid(), 3
 {setup}
 try:
-    list(in_processes(work, range(3)))
+    list(in_processes(work, range(count)))
 except BaseException as error:
     where = "run" if os.getpid() == run else "worker"
     print(where, multiprocessing.active_children(), type(error).__name__, error)
 """
 BUSY_WHILE_ANOTHER_IS_KILLED = """
+count = 4  # A worker that survived would take the last piece, and wait for good to hand it in.
 def work(number):
     time.sleep(number)
     if number == 1:
