@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pipelines.messages import messages_on_stderr
-from pipelines.starting import open_home, require_sum, start_run
+from pipelines.starting import open_home, open_workflow, require_sum, start_run
 from placebench.config.options import HomeFolder
 from placebench.config.registry import require_unique, suite_entries, suite_module
 from placebench.errors import ConfigError, PlacebenchError, suggest
@@ -92,7 +92,7 @@ def build(
 
     opened = open_home(home)
     keys = _keys(opened, [dataset])
-    workflow = _workflow(opened)
+    workflow = open_workflow(opened)
     if workflow.build(keys, force=force):
         print_build(opened, dataset)
     if opened.lake.partition().published():  # A rebuilt dataset may have made results stale.
@@ -115,10 +115,10 @@ def run(
     home: HomeFolder = None,
 ) -> int:
     """Build, ask and score. It buys only the answers that the journal lacks."""
-    from pipelines.printing import print_plan
-
     workflow, plan = start_run(model, dataset, limit, dry_run, max_cost, batch, home)
     if plan:
+        from pipelines.printing import print_plan
+
         print_plan(plan)
     return _finish(workflow)
 
@@ -188,7 +188,7 @@ def set_aside(
     path = set_replies_aside(opened, model, replies)
     print(f"Answers set aside: {len(replies):,}. `placebench run --model {model}` asks for them again.")
     print(f"To bring them back, delete {path} and run `placebench rescore`.")
-    (workflow := _workflow(opened)).rescore_pairs(affected)
+    (workflow := open_workflow(opened)).rescore_pairs(affected)
     return workflow.exit_code
 
 
@@ -201,7 +201,7 @@ def rescore(
     """Score the journal's answers again. It buys nothing."""
     opened = open_home(home)
     keys = _keys(opened, dataset)
-    workflow = _workflow(opened)
+    workflow = open_workflow(opened)
     workflow.rescore(model or [], keys)
     return _finish(workflow)
 
@@ -235,7 +235,7 @@ def import_answers(
         raise ConfigError(f"--encoding: {error}.") from None
     flags = {name: f"--{name}" for name in ("sheet", "encoding", "layer")}
     tables = [DataFile(path, sheet, encoding, layer, flags) for path in files]
-    workflow = _workflow(open_home(home))
+    workflow = open_workflow(open_home(home))
     workflow.import_logs(tables, dataset, model, {role: header for role, _, header in pairs})
     return _finish(workflow)
 
@@ -337,7 +337,7 @@ def report(
     """Write the HTML report."""
     opened = open_home(home)
     file = (out or opened.root / ("report-private.html" if private else "report.html")).absolute()
-    _workflow(opened).report(file, private)
+    open_workflow(opened).report(file, private)
     print(file)
 
 
@@ -384,7 +384,7 @@ def export(
     selection = Selection(
         _keys(opened, dataset) if dataset else [], model or [], private or opened.config.report.private
     )
-    (workflow := _workflow(opened)).summarize()  # Ranks may have gone stale since the last run.
+    (workflow := open_workflow(opened)).summarize()  # Ranks may have gone stale since the last run.
     if workflow.exit_code:
         raise typer.Exit(workflow.exit_code)
     folder = out or opened.root / ("export-private" if private else "export")
@@ -420,12 +420,6 @@ def _keys(home: Home, wanted: Sequence[str] | None) -> list[str]:
     from placebench.evaluation.trials import wanted_keys
 
     return wanted_keys(home, wanted)
-
-
-def _workflow(home: Home) -> Workflow:
-    from pipelines.workflows import Workflow
-
-    return Workflow(home)
 
 
 def _finish(workflow: Workflow) -> int:

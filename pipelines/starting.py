@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from placebench.errors import ConfigError
+from placebench.memory import importing
 
 if TYPE_CHECKING:
     from pipelines.workflows import Workflow
@@ -17,13 +18,21 @@ if TYPE_CHECKING:
 
 
 def open_home(folder: Path | None) -> Home:
-    from placebench.config.home import Home
-    from placebench.journal.run_specs import migrate_run_specs
+    with importing():
+        from placebench.config.home import Home
+        from placebench.journal.run_specs import migrate_run_specs
 
-    home = Home.open(folder)
+        home = Home.open(folder)  # It imports the suites.
     with contextlib.suppress(OSError):  # A home that cannot be written can still be queried.
         migrate_run_specs(home)
     return home
+
+
+def open_workflow(home: Home) -> Workflow:
+    with importing():
+        from pipelines.workflows import Workflow
+
+    return Workflow(home)
 
 
 def require_sum(max_cost: float | None) -> None:
@@ -41,11 +50,11 @@ def start_run(
     folder: Path | None,
 ) -> tuple[Workflow, Plan | None]:
     """A dry run gives its plan."""
-    from pipelines.workflows import Workflow
+    require_sum(max_cost)
+    workflow = open_workflow(open_home(folder))
+
     from placebench.evaluation.trials import wanted_keys
 
-    require_sum(max_cost)
-    workflow = Workflow(open_home(folder))
     wanted = (models, wanted_keys(workflow.home, datasets), limit, max_cost, batch)
     if dry_run:
         return workflow, workflow.plan(*wanted)

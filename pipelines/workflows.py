@@ -29,6 +29,7 @@ from placebench.inference.provider_status import is_batch_over, model_of
 from placebench.inference.spending import Spending
 from placebench.journal.batch_store import open_batches
 from placebench.journal.run_specs import RunSpec
+from placebench.memory import importing
 from placebench.readers.files import AnyFile
 from placebench.storage.lake import Partition
 
@@ -55,11 +56,12 @@ class Workflow:
     @cached_property
     def launcher(self) -> "Launcher":
         """Dagster takes seconds to start, so a command with nothing to do makes no run."""
-        from pipelines.definitions import build_definitions
-        from pipelines.launching import Launcher
-        from resources.instance import open_instance
+        with importing():
+            from pipelines.definitions import build_definitions
+            from pipelines.launching import Launcher
+            from resources.instance import open_instance
 
-        return Launcher(self.home, build_definitions(self.home.root), open_instance(self.home))
+            return Launcher(self.home, build_definitions(self.home.root), open_instance(self.home))
 
     def build(self, keys: Sequence[str], **options: Any) -> list[str]:
         """Build the datasets behind these keys, and return the keys that can be used."""

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from placebench.errors import ConfigError, suggest
+from placebench.memory import importing
 from placebench.storage.files import module_file
 
 GROUP = "placebench.suites"
@@ -80,7 +81,8 @@ def load_provider(name: str) -> Callable[..., Any]:
     if not (entry := provider_entries().get(name)):
         raise ConfigError(f"There is no provider '{name}'; {suggest(name, provider_entries())}")
     try:
-        return entry.load()
+        with importing():
+            return entry.load()
     except (ImportError, AttributeError) as error:
         raise ConfigError(
             f"The provider '{name}' cannot be loaded from {entry.value} ({error}); mend or uninstall it."

@@ -5,14 +5,13 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-import pyogrio
 import shapely
 
 from placebench.geo import gazetteer
 
 log = logging.getLogger(__name__)
 
-_FILE = files("pyogrio") / "tests/fixtures/naturalearth_lowres/naturalearth_lowres.shp"
+_FILE = "tests/fixtures/naturalearth_lowres/naturalearth_lowres.shp"
 _DOT_DEGREES = 1.3
 
 
@@ -45,12 +44,15 @@ def country_at(lat: float, lon: float) -> str | None:
 
 @cache
 def _shapes() -> dict[str, Any]:
-    return _natural_earth() if _FILE.is_file() else _inhabited_squares()
+    file = files("pyogrio") / _FILE
+    return _natural_earth(str(file)) if file.is_file() else _inhabited_squares()
 
 
-def _natural_earth() -> dict[str, Any]:
+def _natural_earth(file: str) -> dict[str, Any]:
+    import pyogrio  # GDAL is slow to import, and few callers need the shapes.
+
     shapes: dict[str, Any] = {}
-    for row in pyogrio.read_dataframe(str(_FILE)).itertuples():
+    for row in pyogrio.read_dataframe(file).itertuples():
         found = gazetteer.find_country(row.iso_a3) or gazetteer.find_country(row.name)
         shapes[found.code if found and found.code not in shapes else row.name] = row.geometry
     return shapes

@@ -1,11 +1,8 @@
 """Reads answers from the journal, estimates their cost, or buys those that it lacks."""
 
 import contextlib
-import ctypes
-import gc
 import logging
-import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -30,6 +27,7 @@ from placebench.journal.messages import RECEIVED, Reply, Request
 from placebench.journal.records import to_reply
 from placebench.journal.segments import Record
 from placebench.journal.writer import ResponseWriter
+from placebench.memory import collecting_often, give_back_memory
 from placebench.output.progress import progress
 from placebench.providers import capabilities, open_provider, prices
 from placebench.providers.base import BatchProvider, Provider
@@ -237,7 +235,7 @@ class ModelClient:
         health: HealthCheck | None,
     ) -> None:
         with (
-            _collecting_often(),
+            collecting_often(),
             progress(
                 f"{self._model_name} on {self._dataset}",
                 len(lacking),
@@ -264,7 +262,7 @@ class ModelClient:
                 self.stop = session.stop or self.stop
                 self.has_cut_prompts |= session.has_cut_prompts
                 self._is_queue_full |= session.is_queue_full
-        _give_back_memory()
+        give_back_memory()
 
     async def _work(
         self,
@@ -325,23 +323,6 @@ class ModelClient:
                 else "could be saved nowhere, and will be asked again"
             )
             session.stop = Stop(f"{session.stop.reason} {len(writer.unsaved):,} replies {fate}.", True)
-
-
-def _give_back_memory() -> None:
-    """glibc keeps what the buying thread has freed, where the scoring that follows cannot use it."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
-
-
-@contextlib.contextmanager
-def _collecting_often() -> Iterator[None]:
-    """A finished request can hold its pictures in a cycle, so the launcher's lazy collection is set aside."""
-    before = gc.get_threshold()
-    gc.set_threshold(min(before[0], 2000))
-    try:
-        yield
-    finally:
-        gc.set_threshold(*before)
 
 
 def check_spending(home: Home, model_name: str, spending: Spending) -> None:

@@ -1,8 +1,9 @@
 """The bodies of Anthropic's Messages API."""
 
 import re
-from base64 import b64encode
 from collections.abc import Iterable
+
+from pybase64 import b64encode_as_string
 
 from placebench.journal.messages import Reply, Status
 from placebench.providers import schemas, streams
@@ -38,7 +39,7 @@ def request(model_id: str, call: Call, is_streamed: bool = False) -> Json:
     pictures = [
         {
             "type": "image",
-            "source": {"type": "base64", "media_type": "image/jpeg", "data": b64encode(jpeg).decode()},
+            "source": {"type": "base64", "media_type": "image/jpeg", "data": b64encode_as_string(jpeg)},
         }
         for jpeg in call.images
     ]

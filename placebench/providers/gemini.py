@@ -2,7 +2,6 @@
 
 import io
 import re
-from base64 import b64encode
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ import aiohttp
 from google import genai
 from google.genai import errors, types
 from google.oauth2.credentials import Credentials
+from pybase64 import b64encode_as_string
 
 from placebench import network
 from placebench.config.home import Home
@@ -133,7 +133,7 @@ class GeminiProvider(HostedProvider):
     def batch_line(self, request_id: str, call: Call) -> bytes:
         call = self._batch_call(call)
         parts: list[Json] = [
-            {"inlineData": {"mimeType": "image/jpeg", "data": b64encode(jpeg).decode()}}
+            {"inlineData": {"mimeType": "image/jpeg", "data": b64encode_as_string(jpeg)}}
             for jpeg in call.images
         ]
         contents = [{"role": "user", "parts": [*parts, {"text": call.prompt}]}]

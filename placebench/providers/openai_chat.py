@@ -1,8 +1,9 @@
 """The bodies of Chat Completions, as OpenAI and the hosts that copy it write them."""
 
-from base64 import b64encode
 from collections.abc import Iterable
 from typing import Any
+
+from pybase64 import b64encode_as_string
 
 from placebench.journal.messages import Reply, Status
 from placebench.providers import schemas, streams
@@ -22,7 +23,7 @@ TEXTS = ("content", "reasoning_content", "reasoning", "refusal")
 
 
 def data_url(jpeg: bytes) -> str:
-    return "data:image/jpeg;base64," + b64encode(jpeg).decode()
+    return "data:image/jpeg;base64," + b64encode_as_string(jpeg)
 
 
 def request(call: Call, detail: Any) -> Json:
