@@ -13,7 +13,7 @@ import pandas as pd
 
 from placebench.evaluation.experiments.asking import RUN_STRIDE, ask_about, runs_of, why_not_varied
 from placebench.evaluation.imports import imported_answers
-from placebench.evaluation.parallel import in_processes
+from placebench.evaluation.parallel import PIECE_ROWS, in_processes
 from placebench.evaluation.registry import suite_of
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ANSWERS
@@ -55,7 +55,7 @@ def collect(trial: Trial[Any]) -> Output:
         picture_stages = set()
         # A baseline may run a network, and an object store's client cannot be forked.
         each = in_processes if trial.source == "live" and trial.home.lake.store.folder else map
-        for stage in chain.from_iterable(each(_Recorder(trial).record, slices(trial))):
+        for stage in chain.from_iterable(each(_Recorder(trial).record, slices(trial, size=PIECE_ROWS))):
             wordings |= stage.wordings
             picture_stages |= {stage.name} if stage.has_pictures else set()
             yield stage.rows

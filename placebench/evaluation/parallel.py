@@ -19,6 +19,8 @@ from placebench.errors import PlacebenchError
 P = TypeVar("P")
 R = TypeVar("R")
 
+PIECE_ROWS = 10_000
+"""Larger pieces take more memory, and pass more slowly between processes."""
 _MOST_WORKERS = 4
 """Each takes a few hundred megabytes, and one process writes what they all make."""
 _PR_SET_PDEATHSIG = 1

@@ -48,15 +48,20 @@ def resolve(names: Names, point: Point | None) -> Place:
     return Place(names, country_code, state, town)
 
 
-def judge(answer: Place, truth: Truth) -> tuple[Verdict, Verdict, Verdict]:
-    """The verdicts on the city, the state and the country."""
-    country = _country(answer, truth)
-    is_abroad = bool(not country[0] and answer.country_code and truth.country_code)
+def judge(answer: Place, truth: Truth, stated: Place | None = None) -> tuple[Verdict, Verdict, Verdict]:
+    """The verdicts on the city, the state and the country.
+
+    `stated` is the answer before names were added to it. Those must not spoil a city that the model named.
+    """
     return (
-        _city(answer, truth, is_abroad) if truth.names.city else _UNLABELLED,
-        _state(answer, truth, is_abroad) if truth.names.state else _UNLABELLED,
-        country if truth.names.country else _UNLABELLED,
+        _city(stated if stated and stated.names.city else answer, truth) if truth.names.city else _UNLABELLED,
+        _state(answer, truth) if truth.names.state else _UNLABELLED,
+        _country(answer, truth) if truth.names.country else _UNLABELLED,
     )
+
+
+def _is_abroad(answer: Place, truth: Truth) -> bool:
+    return bool(answer.country_code and truth.country_code and not _country(answer, truth)[0])
 
 
 def _country(answer: Place, truth: Truth) -> Verdict:
@@ -75,10 +80,10 @@ def _country(answer: Place, truth: Truth) -> Verdict:
     return False, "another country" if code else "unknown name"
 
 
-def _state(answer: Place, truth: Truth, is_abroad: bool) -> Verdict:
+def _state(answer: Place, truth: Truth) -> Verdict:
     if not answer.names.state:
         return _UNANSWERED
-    if is_abroad:
+    if _is_abroad(answer, truth):
         return False, "in another country"
     if answer.state and _overlaps(answer.state, truth.state_code):
         return True, f"both are {truth.state_code}"
@@ -87,7 +92,7 @@ def _state(answer: Place, truth: Truth, is_abroad: bool) -> Verdict:
     return False, "another state" if answer.state else "unknown name"
 
 
-def _city(answer: Place, truth: Truth, is_abroad: bool) -> Verdict:
+def _city(answer: Place, truth: Truth) -> Verdict:
     if not answer.names.city:
         return _UNANSWERED
     is_same_name = _is_same_name(answer.names.city, truth.names.city)
@@ -95,7 +100,7 @@ def _city(answer: Place, truth: Truth, is_abroad: bool) -> Verdict:
     labelled = _labelled_town(truth) if is_same_name or meanings & _town_ids(truth.names.city) else None
     if not is_same_name and not (labelled and labelled.geoname_id in meanings):
         return False, "another place" if answer.town else "unknown name"
-    if is_abroad:
+    if _is_abroad(answer, truth):
         return False, "namesake in another country"
     if is_same_name and not (truth.point or truth.state_code):  # Nothing says which namesake the label means.
         labelled = None

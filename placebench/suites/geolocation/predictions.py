@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from placebench.evaluation.experiments import zoom
-from placebench.evaluation.parallel import in_processes
+from placebench.evaluation.parallel import PIECE_ROWS, in_processes
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ANSWERS
 from placebench.geo.geometry import FARTHEST_KM, haversine_km
@@ -57,7 +57,8 @@ def predict(trial: Trial[Any]) -> Output:
 def _answers_with_truth(
     trial: Trial[Any], items: pd.DataFrame
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    for answers in trial.tables.scan(ANSWERS, ["item_id", "run", "stage", "status", "text", "recorded"]):
+    columns = ["item_id", "run", "stage", "status", "text", "recorded"]
+    for answers in trial.tables.scan(ANSWERS, columns, PIECE_ROWS):
         positions = items.index.get_indexer(answers["item_id"])
         is_asked = answers["status"].isin((*RECEIVED, "error")) & (answers["stage"] != zoom.STAGE)
         if (is_scored := (positions >= 0) & is_asked.to_numpy()).any():
@@ -98,10 +99,7 @@ def _standard(guesses: list[Guess], answers: pd.DataFrame, items: pd.DataFrame) 
 
 def _judged(guess: Guess, placed: Placed, truth: Truth) -> tuple[Any, ...]:
     place = placed.place
-    city, state, country = judge(place, truth)
-    stated = placed.stated
-    if guess.names.city and (place[1:], place.names.country) != (stated[1:], stated.names.country):
-        city = judge(stated, truth)[0]  # A name that we added must not spoil the model's.
+    city, state, country = judge(place, truth, placed.stated)
     why_unplaced = "ambiguous" if guess.is_ambiguous else "unknown_place" if guess.read_as else "no_place"
     return (
         guess.read_as,
