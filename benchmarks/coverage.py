@@ -13,16 +13,20 @@ from scipy.special import ndtr
 
 from placebench.evaluation.intervals import POSITIVE, SHARE, Floats
 from placebench.evaluation.statistics import Bootstrap, Estimate
-from placebench.suites.urban.metrics import Pairs
+from placebench.suites.urban.metrics import Pairs, r2_sd
 
 CLUSTERS = (6, 10, 20, 48)
 Case = Callable[[np.ndarray, Floats, Floats], Estimate]
 """From each row's cluster and two standard normal values to an estimate."""
 
 
-def _urban(metric: str, truth: Floats, error: Floats, blocks: np.ndarray) -> Estimate:
+def _pairs(truth: Floats, error: Floats, blocks: np.ndarray) -> Pairs:
     rows = {"truth": truth, "prediction": truth + error, "block": blocks, "city": "a", "country": "b"}
-    return Pairs(pd.DataFrame(rows)).estimate(metric)
+    return Pairs(pd.DataFrame(rows))
+
+
+def _urban(metric: str, truth: Floats, error: Floats, blocks: np.ndarray) -> Estimate:
+    return _pairs(truth, error, blocks).estimate(metric)
 
 
 def _km(x: Floats) -> Floats:
@@ -42,6 +46,8 @@ CASES: dict[str, Case] = {
     "R² of 0.75": lambda c, x, e: _urban("r2", x, e / 2, c),
     "R² of 0": lambda c, x, e: _urban("r2", x, 0.6 * e - 0.8 * x, c),
     "R², skewed truth": lambda c, x, e: _urban("r2", np.exp(x / 2), np.exp(x / 2) * e / 3, c),
+    "SD of R² 0.75 and 0.73": lambda c, x, e: r2_sd([_pairs(x, e / 2, c), _pairs(e, 0.52 * x, c)]),
+    "SD of R² 0.75 and 0": lambda c, x, e: r2_sd([_pairs(x, e / 2, c), _pairs(e, x, c)]),
     "Spearman": lambda c, x, e: _urban("spearman", x, e, c),
     "Paired difference": lambda c, x, e: Bootstrap(c).tests(np.array([ndtr(x + 0.3) - ndtr(e)]))[0][0],
 }

@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 from sklearn import metrics as sklearn
 
 from placebench.suites.urban.benchmark import on_scale
-from placebench.suites.urban.metrics import Pairs, across
+from placebench.suites.urban.metrics import Pairs, across, r2_sd
 
 
 def pairs(truth, prediction, city="Leeds", block=None):
@@ -63,6 +63,13 @@ def test_the_mean_across_tasks_counts_each_alike_whatever_its_size(metric):
     tasks = [pairs(range(size), random.normal(range(size), 5)) for size in (12, 200)]
     mean = across(tasks, metric, lambda values: values.mean(axis=0))
     assert mean.value == pytest.approx(np.mean([task.estimate(metric).value for task in tasks]))
+
+
+def test_the_spread_of_tasks_that_score_alike_may_be_zero_and_is_not_huge():
+    truth, noise = np.random.default_rng(0).normal(size=(2, 60))
+    spread = r2_sd([pairs(truth, truth + noise / 2), pairs(truth, truth + noise[::-1] / 1.99)])
+    assert spread.ci_low == 0
+    assert spread.value < 0.01 < spread.ci_high < 0.3
 
 
 def test_the_normalized_scale_is_a_percentile_with_ties_averaged():

@@ -151,6 +151,12 @@ def across(
     )._replace(n=n)
 
 
+def r2_sd(tasks: Sequence[Pairs]) -> Estimate:
+    """Tasks can score alike, so its interval is not found on the log scale, where zero is out of reach."""
+    estimate = across(tasks, "r2", lambda values: values.std(axis=0, ddof=1), ANY)
+    return estimate._replace(ci_low=max(estimate.ci_low, 0.0))
+
+
 def _centred(weights: Floats, values: Floats, groups: np.ndarray | None = None) -> Floats:
     """Less the mean of each group. Equal values give exactly zero, since one of them is taken off first."""
     groups = np.zeros(len(values), int) if groups is None else groups

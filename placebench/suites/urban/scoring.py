@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from placebench.errors import listing
-from placebench.evaluation.intervals import POSITIVE
 from placebench.evaluation.statistics import Estimate
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ITEM_SCORES, METRICS
@@ -18,7 +17,7 @@ from placebench.graph.step import Finding, Output
 from placebench.suites.urban.benchmark import Benchmark
 from placebench.suites.urban.choices import options_of, rounded
 from placebench.suites.urban.folds import cities
-from placebench.suites.urban.metrics import Pairs, across, on_one_thread, share
+from placebench.suites.urban.metrics import Pairs, across, on_one_thread, r2_sd, share
 from placebench.suites.urban.regression import FEWEST_REGIONS
 from placebench.suites.urban.settings import UrbanSettings
 from placebench.suites.urban.tables import PREDICTIONS
@@ -148,7 +147,7 @@ def _of_all(results: list[Result], metrics: tuple[str, ...]) -> Iterator[Row]:
         is_lost = parts and math.isnan(estimate.value)
         yield metric, estimate, "Some task has no value for it." if is_lost else note
     if len(parts) > 1:
-        yield "r2_sd", across(parts, "r2", lambda values: values.std(axis=0, ddof=1), POSITIVE), note
+        yield "r2_sd", r2_sd(parts), note
     if results:
         yield _identification(pd.concat([result.received for result in results]))
 
