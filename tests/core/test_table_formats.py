@@ -3,6 +3,8 @@
 import datetime as dt
 import gzip
 import io
+import itertools
+import re
 import zipfile
 from dataclasses import replace
 
@@ -11,17 +13,22 @@ import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyogrio
 import pytest
 import shapely
 import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from placebench.config.settings import FileSettings
 from placebench.errors import InputError
 from placebench.readers.tables import delimited, header, read_table, reader
 from placebench.readers.tables.cells import as_text, column_as_text
 
+SHEET = "xl/worksheets/sheet1.xml"
 WANTED = {"id": "id", "share": "share", "day": "day"}
 SHOWN = [["00701", "12.5%", "2020-06-30"], ["Zürich 2", "X", "1234.5"]]
 ROWS = [
@@ -91,6 +98,80 @@ def test_every_workbook_reads_as_it_is_shown(tmp_path, write):
     path.write_bytes(path.read_bytes()[:600])
     with pytest.raises(InputError, match="damaged"):
         read(path)
+
+
+def write_raised_xlsx(path, cells):
+    book, font = openpyxl.Workbook(), InlineFont(vertAlign="superscript")
+    book.active.append(["v"])
+    for text, raised in cells:
+        book.active.append([CellRichText(text, TextBlock(font, raised))])
+    book.save(path)
+
+
+def write_raised_shared_xlsx(path, cells):
+    """As Excel saves it, with its texts in a part of their own."""
+    write_raised_xlsx(plain := io.BytesIO(), cells)
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(path, "w") as file:
+        parts = {name: source.read(name).decode() for name in source.namelist()}
+        inline, numbers = r't="inlineStr"><is>(.*?)</is>', itertools.count()
+        texts = "".join(f"<si>{own}</si>" for own in re.findall(inline, parts[SHEET]))
+        parts[SHEET] = re.sub(inline, lambda _: f't="s"><v>{next(numbers)}</v>', parts[SHEET])
+        parts["xl/sharedStrings.xml"] = f'<sst xmlns="{SHEET_MAIN_NS}">{texts}</sst>'
+        kind = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+        parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("</Types>", kind)
+        for name, text in parts.items():
+            file.writestr(name, text)
+    assert "superscript" not in parts[SHEET]
+
+
+def write_raised_xls(path, cells):
+    sheet = (book := xlwt.Workbook()).add_sheet("a")
+    sheet.write(0, 0, "v")
+    for row, (text, raised) in enumerate(cells, 1):
+        sheet.write_rich_text(row, 0, [text, (raised, xlwt.easyfont("escapement superscript"))])
+    book.save(path)
+
+
+def write_raised_ods(path, cells):
+    texts = ["v", *(f'{text}<text:span text:style-name="T">{raised}</text:span>' for text, raised in cells)]
+    cell = "<table:table-row><table:table-cell><text:p>{}</text:p></table:table-cell></table:table-row>"
+    style = (
+        '<style:style style:name="T"><style:text-properties style:text-position="super 58%"/></style:style>'
+    )
+    spaces = " ".join(
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("style", "table", "text")
+    )
+    with zipfile.ZipFile(path, "w") as file:
+        body = f"<table:table>{''.join(map(cell.format, texts))}</table:table>"
+        file.writestr("content.xml", f"<all {spaces}>{style}{body}</all>")
+
+
+@pytest.mark.parametrize(
+    "write", [write_raised_xlsx, write_raised_shared_xlsx, write_raised_xls, write_raised_ods]
+)
+def test_a_raised_footnote_is_no_digit_of_its_figure(tmp_path, write):
+    write(path := tmp_path / "t", [("52", "1"), ("6.5", "2)"), ("km", "2")])
+    assert read(path, {"v": "v"}) == [["52¹"], ["6.5²)"], ["km2"]]
+
+
+def test_a_merged_heading_is_not_taken_for_its_first_column(tmp_path):
+    (path := tmp_path / "t.csv").write_text("code,2021,,2022\n,Men,Total,Total\n01,3,7,8\n")
+    with pytest.raises(InputError, match="'column B' for Men or 'column C' for Total"):
+        read(path, {"id": "code", "v": "2021"})
+    assert [read(path, {"id": "code", "v": name})[-1][1] for name in ("column B", "2022")] == ["3", "8"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [(["1.5", "X", "-", "2,5"], ["1.5", "X", "-", "2,5"]), (["0", "X", "4"], ["X or 0", "X or 0", "4"])],
+)
+def test_text_in_a_dbf_s_numeric_field_is_not_read_as_zero(tmp_path, cells, expected):
+    pyogrio.write_dataframe(pd.DataFrame({"v": [7.25] * len(cells)}), path := tmp_path / "t.dbf")
+    data = path.read_bytes()
+    for cell in cells:
+        data = re.sub(rb"7\.250+", lambda found, own=cell: own.encode().rjust(len(found[0])), data, count=1)
+    path.write_bytes(data)
+    assert read(path, {"v": "v"}) == [[own] for own in expected]
 
 
 def test_an_archive_gives_the_table_that_has_the_columns(tmp_path):

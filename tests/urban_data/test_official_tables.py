@@ -168,6 +168,7 @@ def test_another_column_s_decimal_point_does_not_settle_this_one(tmp_path, name)
         (["0114 Upplands Väsby", "0115 Vallentuna", "01 Stockholms län"], ["0114", "0115"]),
         (["E02002330 : Leeds 001", "E02002331 : Leeds 002"], ["E02002330", "E02002331"]),
         (["Leeds 001 (E02002330)"], ["E02002330"]),
+        (["11.001", "11.020"], ["11001", "11020"]),
         (["POA2000", "POA2007"], ["2000", "2007"]),
         (["SAO JOSE", "ZÃ¼rich", "Saint Denis"], ["São José", "Zürich", "Saint-Denis"]),
         (["0001", "0002", "01"], ["0001", "0002"]),
@@ -219,3 +220,83 @@ def test_the_column_with_the_ids_is_named_and_several_can_be_joined(tmp_path):
     assert Measured(measure_table(path, indicator(path, id=["state", "town"]), regions)).values == {
         "09002": 5
     }
+
+
+@pytest.mark.parametrize(
+    ("cells", "fillers"),
+    [
+        (("23", "99999", "31", "99998"), "99998, 99999"),
+        (("23", "998", "31", "999", "997"), "997, 998, 999"),
+        (("230", "8888", "310", "9999"), "8888, 9999"),
+        (("23000", "-1", "31000", "-2"), "-2, -1"),
+    ],
+)
+def test_fillers_do_not_hide_each_other(column, cells, fillers):
+    with pytest.raises(InputError, match=rf"`missing: \[{fillers}\]`"):
+        column(*cells)
+
+
+@pytest.mark.parametrize("note", ["(1)", "[2]"])
+def test_a_footnote_alone_is_no_figure(column, note):
+    with pytest.raises(InputError, match=r"set `missing` to .* if it is a footnote"):
+        column("-1", "-3.5", note)
+    assert column("-1", "-3.5", note, missing=note).values == [-1, -3.5, None]
+    assert column("-1", "-3.5", note, brackets="flag").values == [-1, -3.5, int(note[1])]
+
+
+def test_other_offices_signs_and_flags(column):
+    cells = "△12", "(a)120", "12,5 Po", "13,1 ┴", "( )", "//"
+    assert column(*cells, separator=";").values == [-12, 120, 12.5, 13.1, None, None]
+    assert column("1.234", "9.999", "987", decimal=",", missing="9.999").values == [1234, None, 987]
+
+
+@pytest.mark.parametrize("other", ["1.1", "50.1234", "12.2023"])
+def test_a_point_in_an_id_a_position_or_a_date_does_not_make_a_comma_thousands(tmp_path, other):
+    path = save(tmp_path / "t.csv", "id other v", [("a", other, "1,234")], ";")
+    with pytest.raises(InputError, match="set `decimal`"):
+        measure_table(path, indicator(path), pd.Index(["a"]))
+    assert Measured(measure_table(path, indicator(path, decimal=","), pd.Index(["a"]))).values == {"a": 1.234}
+    save(path, "id other v", [("a", other, "21.400")], "\t")
+    assert "between thousands" in Measured(measure_table(path, indicator(path), pd.Index(["a"]))).warnings
+
+
+def test_a_flag_does_not_hide_a_point_between_thousands(tmp_path):
+    pd.DataFrame({"id": list("abc"), "v": [1234, 2567, "1.402 p"]}).to_excel(path := tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="set `decimal`"):
+        measure_table(path, indicator(path), pd.Index(list("abc")))
+    measured = Measured(measure_table(path, indicator(path, decimal=","), pd.Index(list("abc"))))
+    assert measured.values == {"a": 1234, "b": 2567, "c": 1402}
+
+
+@pytest.mark.parametrize(
+    ("parts", "ours"),
+    [
+        ([(1, 1), (1, 10), (10, 1), (10, 10)], ["0101", "0110", "1001", "1010"]),
+        ([(9, 2), (9, 10)], ["09002", "09010"]),
+        ([(1, 1), (1, 10)], ["11", "110"]),
+    ],
+)
+def test_an_id_s_columns_get_back_their_zeros(tmp_path, parts, ours):
+    path = save(tmp_path / "t.csv", "a b v", [(*own, n) for n, own in enumerate(parts)])
+    measured = Measured(measure_table(path, indicator(path, id=["a", "b"]), pd.Index(ours)))
+    assert measured.values == {name: n for n, name in enumerate(ours)}
+
+
+def test_codes_that_differ_by_zeros_are_not_combined_in_silence(tmp_path):
+    path, regions = save(tmp_path / "t.csv", "id v", [("1", 9000), ("01", 4000)]), pd.Index(["01"])
+    with pytest.raises(InputError, match="taken for 1, so if those are two areas, keep one level"):
+        measure_table(path, indicator(path), regions)
+    assert "another level" in Measured(measure_table(path, indicator(path, stat="sum"), regions)).warnings
+
+    def of_age(test):
+        return Measured(measure_table(path, indicator(path, stat="sum", where={"age": test}), regions))
+
+    save(path, "id age v", [("01", "0", 12), ("01", "000", 1000)])
+    assert "took both 0 and 000" in of_age("000").warnings
+    assert (of_age({"contains": "000"}).values, of_age({"contains": "000"}).warnings) == ({"01": 1000}, "")
+
+
+def test_of_two_usual_id_columns_the_one_that_fits_is_read(tmp_path):
+    path = save(tmp_path / "t.csv", "id tract v", [("a", "06027000300", 5), ("b", "06027000300", 6)])
+    measured = Measured(measure_table(path, indicator(path), pd.Index(["a", "b"])))
+    assert (measured.values, measured.warnings) == ({"a": 5, "b": 6}, "")

@@ -139,3 +139,31 @@ def test_the_boundary_file_is_read_for_labels_as_it_is_for_regions(build, tmp_pa
         gpd.GeoDataFrame(columns, geometry=list(REGIONS), crs=4326).to_file(tmp_path / "w.gpkg", layer=layer)
     regions = {"path": "w.gpkg", "layer": "2021", "id": "ward", "where": {"town": "x"}}
     assert build(x={"table": "w.gpkg", "value": "v"}, regions=regions).values() == {"a": 4, "b": 5}
+
+
+@pytest.mark.parametrize(
+    ("links", "values", "warning"),
+    [
+        ([("O1", "A", 250_000), ("O1", None, 750_000)], {"A": 250}, ""),
+        ([("O1", "A", "40%"), ("O2", "B", "20%")], {"A": 400, "B": 600}, "less than 1"),
+        ([("O1", "A", 40), ("O2", "B", 20)], {"A": 1000, "B": 3000}, "if they are percentages"),
+        (
+            [("O1", "A", 0.4), ("O2", "B", 1), ("O3", "C", 0.55), ("O3", "Z", 0.55)],
+            {"A": 400, "B": 3000, "C": 1000},
+            "over 1",
+        ),
+        ([("O1", "A", 500), ("O1", "A", 500), ("O1", "B", 500)], {"A": 500, "B": 500}, "count once"),
+    ],
+)
+def test_weights_are_never_rescaled_in_silence(tmp_path, links, values, warning):
+    measured = convert(tmp_path, links, stat="sum")
+    assert measured.values == pytest.approx(values)
+    assert warning in measured.warnings
+
+
+def test_an_area_that_comes_twice_is_not_doubled_in_silence(tmp_path):
+    assert "other years" in convert(tmp_path, [("O1", "A", 1)], OLD + OLD, stat="sum").warnings
+    write_regions(path := tmp_path / "o.geojson", ["x", "y"], code=["O1", "O1"], v=[300, 300])
+    measured = measure_by_overlap(path, path, indicator(path, id="code", overlap=True, stat="sum"), REGIONS)
+    assert Measured(measured).values == pytest.approx({"a": 150, "b": 150})
+    assert "parts of one area" in Measured(measured).warnings

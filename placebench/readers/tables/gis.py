@@ -4,11 +4,14 @@ import codecs
 import io
 import json
 import logging
+import re
 import warnings
 import zipfile
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path, PurePosixPath
 
 import geopandas as gpd
@@ -32,6 +35,9 @@ log = logging.getLogger(__name__)
 MAX_GEOJSON_BYTES = 2_000_000_000
 _BYTES = "ISO-8859-1"
 """Reads each byte as one character, so nothing is lost."""
+_MISREAD = re.compile(
+    r"Value '(?P<text>.*)' of field (?P<field>.+) parsed incompletely to \w+ (?P<value>\S+)\."
+)
 _WHOLE_FILES = (".gpkg", ".geojson", ".fgb", ".gml", ".kml", ".tab", ".mif")
 
 
@@ -81,10 +87,28 @@ def has_shapes(file: DataFile) -> bool:
 
 
 def attribute_rows(file: DataFile, layer: Layer | None) -> list[Row]:
-    with _explained(file):
+    with _explained(file), warnings.catch_warnings(record=True) as said:
+        warnings.filterwarnings("always", _MISREAD.pattern)
         frame = _read(file, layer, with_shapes=False)
-    columns = (_texts(column) for _, column in frame.items())
+    misread = [found for own in said if (found := _MISREAD.match(str(own.message)))]
+    columns = (
+        _as_written(_texts(column), [own for own in misread if own["field"].endswith(f".{name}")])
+        for name, column in frame.items()
+    )
     return list(enumerate([list(frame.columns), *zip(*columns, strict=True)]))
+
+
+def _as_written(texts: list[str], misread: list[re.Match[str]]) -> list[str]:
+    """GDAL makes 0 of an `X` in a numeric field, and 1 of `1,5`. Its warnings name the text, but no row."""
+    written = defaultdict(list)
+    for found in misread:
+        written[as_text(float(found["value"]))].append(found["text"])
+    counts = Counter(texts)
+    cells = {
+        value: iter(own) if len(own) == counts[value] else repeat(f"{own[0]} or {value}")
+        for value, own in written.items()
+    }
+    return [next(cells[text]) if text in cells else text for text in texts]
 
 
 def _texts(column: pd.Series) -> list[str]:

@@ -92,7 +92,27 @@ def find_header(file: DataFile, wanted: Spellings) -> Header:
             f"{where}: no column is named {' or '.join(_each(absent)[:4])}; name or rename one of {choices}.",
             absent,
         )
+    _refuse_groups(header, wanted, path)
     return header
+
+
+def _refuse_groups(header: Header, wanted: Spellings, path: Path) -> None:
+    """A merged heading stands above several columns, and would be taken for the first."""
+    if len(wanted) < 2 or not header.rows_below:
+        return
+    names = [*header.names, *[""] * len(header.rows_below[0][1])]
+    below = _names(header.rows_below[0], len(names) + 1)
+    first, *others = (header.position(spellings, path) or 0 for spellings in wanted.values())
+    for place, spellings in zip(others, list(wanted.values())[1:], strict=True):
+        parts = below[place : place + 2]
+        is_merged = not below[first] and all(parts) and not names[place + 1]
+        # A total and its flag are no headings.
+        if is_merged and len({part[0].isdigit() for part in parts}) == 1 and _by_letter(spellings) is None:
+            choices = (f"'{_lettered(n)}' for {part[:40]}" for n, part in enumerate(parts, place))
+            raise InputError(
+                f"{path.name}, row {header.number}: '{names[place]}' stands above several columns; name one "
+                f"by its letter, such as {' or '.join(choices)}."
+            )
 
 
 def _first_unnamed(header: Header) -> int | None:

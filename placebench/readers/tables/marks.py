@@ -35,9 +35,13 @@ _MISSING = set(map(_key, _of_all("missing"))) - _NIL
 # Some pairs of flags also abbreviate a billion or a crore.
 _LETTERS = rf"(?!bn|bi|cr)[{''.join(sorted(_of_all('flags')))}]{{1,3}}(?![a-z])"
 _SYMBOLS = "[*†‡^#~≈!]"
-_FLAG = rf"{_SYMBOLS}|{_LETTERS}|[@|][a-z]|[(\[] ?(?:{_LETTERS}|(?:note ?)?\d\d?) ?[)\]]|(?<= )\d\)"
-_FLAGGED = re.compile(rf"(?i)((?:{_SYMBOLS}{{1,3}}|[pr](?!\$)) ?)?(.*?\d) ?((?:(?:{_FLAG})[ ,]?){{0,4}})")
+_WORDS = "|".join(sorted(_of_all("words")))
+_FLAG = rf"{_SYMBOLS}|{_WORDS}|{_LETTERS}|[@|][a-z]|[(\[] ?(?:{_LETTERS}|(?:note ?)?\d\d?) ?[)\]]|(?<= )\d\)"
+_FLAGGED = re.compile(
+    rf"(?i)((?:{_SYMBOLS}{{1,3}}|[pr](?!\$)|\([a-z]\)) ?)?(.*?\d) ?((?:(?:{_FLAG})[ ,]?){{0,4}})"
+)
 _WITHHELD = re.compile(rf"(?::|\.\.\.?)(?:{_FLAG}){{1,3}}|\*+|x+|(?:<=?|≤)(?:[\d.,]+|lod)")
+_HIGH_CODE = re.compile(r"99+[789](?:\.9+)?|([78])\1{3,}")
 _MOST_CHARACTERS = 60
 
 
@@ -45,6 +49,8 @@ _MOST_CHARACTERS = 60
 class Figures:
     values: pd.Series
     """NaN where there is none."""
+    texts: pd.Series
+    """Each figure as it is written, without its flags."""
     marks: pd.Series
     """For the rows that have one, what stood in place of the figure."""
     flags: pd.Series
@@ -63,7 +69,9 @@ def read_figures(
     odd = texts[~texts.str.fullmatch(PLAIN)]
     meanings: dict[str, str | None] = dict.fromkeys(map(_key, _own_marks(sheet)))
     meanings |= dict.fromkeys(map(_key, missing)) | dict.fromkeys(map(_key, zero), "0")
-    if not brackets and texts.str.match(r"[-−–]\s?\d").any():  # Its negative numbers have a sign.
+    if brackets != "flag":
+        _refuse_lone_footnotes(sheet, name, odd, meanings, "[" if brackets else "[(")
+    if not brackets and texts.str.match(r"[-−–△]\s?\d").any():  # Its negative numbers have a sign.
         brackets = "flag"
     read = {
         text: _read(sheet, name, row, text, meanings, brackets) for row, text in odd.drop_duplicates().items()
@@ -74,14 +82,15 @@ def read_figures(
 
     bare = pd.concat([texts.drop(odd.index), figures]).reindex(sheet.frame.index)
     values = replace(sheet, frame=bare.to_frame(name)).numbers(name)
-    is_zero = values.isin(numbers_among(zero))
-    is_code = values.isin([*CODES, *numbers_among(missing)]) & ~is_zero
+    is_zero = values.isin(numbers_among(zero)) | bare.isin(zero)
+    is_code = (values.isin([*CODES, *numbers_among(missing)]) | bare.isin(missing)) & ~is_zero
     values = values.mask(is_zero, 0).mask(is_code)
-    return Figures(values, texts[values[texts.index].isna()], flags)
+    return Figures(values, bare, texts[values[texts.index].isna()], flags)
 
 
 def numbers_among(marks: Sequence[str]) -> list[float]:
-    return [float(bare) for bare in map(undress, marks) if re.fullmatch(PLAIN, bare)]
+    bares = (undress(mark) for mark in marks if "(" not in mark)  # A footnote's (1) is not minus one.
+    return [float(bare) for bare in bares if re.fullmatch(PLAIN, bare)]
 
 
 def _own_marks(sheet: Sheet) -> list[str]:
@@ -106,7 +115,7 @@ def _read(
     key, where = _key(text), f"'{text[:40]}' in column {sheet.headers[name]}"
     if key in meanings:
         return meanings[key], None
-    if inside := re.fullmatch(r"([(\[])\1? ?([-+]?[\d., ]+) ?%? ?[)\]]{1,2}", text):
+    if inside := re.fullmatch(r"([(\[])\1? ?([-+]?[., ]*\d[\d., ]*) ?%? ?[)\]]{1,2}", text):
         if inside[1] == "[" or brackets == "flag":
             return inside[2], f"{inside[1]}{text[-1]}"
         if not brackets:
@@ -140,6 +149,17 @@ def _is_number(text: str) -> bool:
     return read_with(bare, ".") is not None or read_with(bare, ",") is not None
 
 
+def _refuse_lone_footnotes(
+    sheet: Sheet, name: str, texts: pd.Series, known: Collection[str], openers: str
+) -> None:
+    """A cell of only `(1)` or `[1]` more often points to a note than gives a figure."""
+    for row, text in texts[texts.str.fullmatch(r"[(\[] ?[1-9] ?[)\]]")].drop_duplicates().items():
+        if text[0] in openers and _key(text) not in known:
+            value = f'["{text}"] if it is a footnote, or else `brackets` to `flag` or `negative`'
+            remedy = sheet.file.remedy("missing", value, "write it without brackets, or leave the cell empty")
+            raise sheet.error(row, f"'{text}' in column {sheet.headers[name]} may be no figure; {remedy}.")
+
+
 def _refuse_billions(sheet: Sheet, name: str, flags: pd.Series) -> None:
     """Eurostat's break is `1.2 b`, and Canada's grade B comes with others. Any other may be billions."""
     texts = sheet.frame.loc[flags.index[flags.str.lower() == "b"], name]
@@ -169,14 +189,17 @@ def find_fillers(values: pd.Series) -> tuple[Collection[float], Collection[float
         *negatives[is_patterned & (negatives < 3 * lowest_real)],
     }
     rest = counts.drop(list(likely))
-    if len(rest) > 1 and re.fullmatch(r"999+(?:[78]|\.9+)?", top := f"{rest.index[-1]:.12g}"):
-        is_repeated = rest.iloc[-1] > 1 and len(top) > 3
-        if is_repeated or rest.index[-1] > 4 * rest.index[-2]:
-            likely.add(rest.index[-1])
+    for at in range(len(rest) - 1, 0, -1):  # Surveys have several, such as 997, 998 and 999.
+        if not _HIGH_CODE.fullmatch(text := f"{rest.index[at]:.12g}"):
+            break
+        is_repeated = rest.iloc[at] > 1 and len(text) > 3 and text.startswith("999")
+        if is_repeated or rest.index[at] > 4 * rest.index[at - 1]:
+            likely.update(rest.index[at:])
 
     # A statistic that can be negative takes other negative values too, and some near zero.
     small, real = rest[rest.index < 0], values[values >= 0]
-    if small.empty or real.empty or not small.index.isin(_SMALL_CODES).all():
+    codes = {*_SMALL_CODES, *range(-9, 0)} if real.min() >= 100 else _SMALL_CODES
+    if small.empty or real.empty or not small.index.isin(codes).all():
         return sorted(likely), ()
     nearest = -small.index.max()
     if small.max() > 1 or real.min() >= 10 or real.median() > 10 * nearest or nearest > 9:

@@ -3,6 +3,7 @@
 #   missing   No figure: it is withheld, unknown, too unreliable or meaningless.
 #   nil       None, or next to none. Elsewhere the same marks stand for no figure, so the user must decide.
 #   flags     Letters beside a figure, which stays as it is.
+#   words     Other flags.
 #   codes     Numbers that no statistic takes, and that stand for no figure.
 #   small     Codes that a statistic can take too.
 #   known_by  A header or an id that only this office writes. In its tables, its own `missing` marks decide.
@@ -40,6 +41,11 @@ Statistics Bureau of Japan:
   missing: [x, "×", "...", "***", 秘匿]
   nil: ["-", ー]
   flags: pr
+Statistics Portugal:
+  missing: [x, //, §]
+  words: [po, rv, ┴, §]
+Swiss Federal Statistical Office:
+  missing: [x, "( )", "...", "*"]
 Statistics Canada:
   missing: [".", "..", "...", x, f]
   flags: abcdeprs

@@ -17,7 +17,7 @@ MISSING |= {"(x)", "n", "*", "**", "***", "*****"}  # The US Census Bureau's mar
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _FOOTNOTES = str.maketrans(dict.fromkeys(SUPERSCRIPTS, "^"))
 """Normalizing would make a footnote one more digit."""
-_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "’": "'", "٫": ".", "٬": ","})
+_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "△": "-", "’": "'", "٫": ".", "٬": ","})
 _DRESSING = re.compile(r"(?:US|R|A|C)?\$|[£€¥₹%°]|\b(?:USD|GBP|EUR|CNY|RMB|CHF)\b")
 
 

@@ -42,7 +42,7 @@ class Sheet:
     """The file's name for each of the frame's columns."""
     separator: str | None
     decimal: Mark | None
-    """The decimal mark that the user stated."""
+    """The decimal mark that the user stated, or that the format fixes."""
     shown_marks: frozenset[Mark]
     """The decimal marks that the file's first rows show."""
 
@@ -101,6 +101,8 @@ class Sheet:
         """The column's other cells decide, then the file's, then the custom that goes with its separator."""
         if self.separator is None:
             return "." if written == "." else next(iter(shown)) if len(shown) == 1 else None
+        if not shown and (self.separator, written) == (";", ",") and "." in self.shown_marks:
+            return None  # Ids, dates and coordinates have points in files of decimal commas too.
         if evidence := shown or self.shown_marks:
             return next(iter(evidence)) if len(evidence) == 1 else None
         return "." if self.separator == "," or (written == "." and self.separator != ";") else None
@@ -148,9 +150,8 @@ def scan_table(
                 positions.setdefault(name, position)
     headers = {name: header.names[position] for name, position in positions.items()}
     shown = frozenset(marks_shown(cell for _, cells in header.rows_below for cell in cells))
-    shown |= {header.reading.decimal} if header.reading.decimal else set()
     for frame in _frames(header, positions, file.path):
-        yield Sheet(file, frame, headers, header.reading.separator, decimal, shown)
+        yield Sheet(file, frame, headers, header.reading.separator, decimal or header.reading.decimal, shown)
 
 
 def _frames(header: Header, positions: Mapping[str, int], path: Path) -> Iterator[pd.DataFrame]:

@@ -20,6 +20,8 @@ class Filter:
         """Our name for each column that it tests, with the file's."""
         self._seen: dict[str, set[str]] = {name: set() for name in where}
         self._unmet = {(name, value) for name, test in where.items() for value in test.one_of or ()}
+        self._codes: dict[tuple[str, str], set[str]] = {}
+        """For a column and a number, its spellings that passed."""
         self._kept = 0
 
     def passes(self, rows: pd.DataFrame) -> pd.Series:
@@ -34,6 +36,8 @@ class Filter:
                 self._unmet -= {(name, test.one_of[n]) for n in wanted.index[wanted.isin(keys)]}
             if test.contains:
                 is_wanted &= texts.str.contains(test.contains, case=False, regex=False)
+            for text in texts[is_wanted & texts.str.fullmatch(r"\d+")] if test.one_of else ():
+                self._codes.setdefault((name, text.lstrip("0")), set()).add(text)
             if len(self._seen[name]) < _MOST_REMEMBERED:
                 self._seen[name].update(texts.head(_MOST_REMEMBERED))
             kept &= cells.isin(texts[is_wanted])
@@ -50,6 +54,13 @@ class Filter:
             raise InputError(
                 doubts[0] if doubts else f"No row of {self.file_name} passes `where`; loosen it."
             )
+        for (name, _), codes in self._codes.items():
+            if len(codes) > 1:
+                short, *_, long = sorted(codes, key=len)
+                doubts.append(
+                    f"`where` took both {short} and {long} under {name} in {self.file_name}; if they differ, "
+                    f'test another column, or use `{{contains: "{long}"}}`.'
+                )
         return doubts
 
     def _remedy(self, name: str, value: str) -> str:

@@ -1,11 +1,14 @@
 """Joins a table's ids to those of regions or of a crosswalk, and says why some do not join."""
 
+import operator
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import reduce
+from itertools import product
 
 import pandas as pd
 
@@ -23,6 +26,7 @@ _DATE = (
 )
 _DATE_LIKE = r"\d{1,4}[-/.]\d\d?(?:[-/.]\d{1,4})?|[A-Za-z]{3,5}-?\d\d?"
 _SAMPLE = 200
+_MOST_LOST_ZEROS = 3
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,28 @@ def join(names: pd.Series, known: pd.Index) -> Join:
     return Join(found, notices)
 
 
+def with_lost_zeros(parts: pd.DataFrame, known: pd.Index) -> pd.Series | None:
+    """Ids from several columns, each padded as fits the known ids best. None if no one padding does."""
+    widths = [int(column.str.len().max()) for _, column in parts.items()]
+    choices = (
+        range(width, width + 1 + _MOST_LOST_ZEROS * bool(column.str.fullmatch(r"\d+").any()))
+        for width, (_, column) in zip(widths, parts.items(), strict=True)
+    )
+    lengths, fits = set(known.str.len()), {}
+    for sizes in (own for own in product(*choices) if sum(own) in lengths):
+        fits[sizes] = ids.among(known, _padded(parts, sizes)).sum()
+    best = [sizes for sizes, count in fits.items() if count == max(fits.values())]
+    as_written = _padded(parts, [0] * len(widths))
+    if len(best) != 1 or fits[best[0]] < max(1, ids.match(as_written, known).nunique()):
+        return None
+    return None if (padded := _padded(parts, best[0])).equals(as_written) else padded
+
+
+def _padded(parts: pd.DataFrame, widths: Sequence[int]) -> pd.Series:
+    columns = (parts[name].str.pad(width, fillchar="0") for name, width in zip(parts, widths, strict=True))
+    return reduce(operator.add, columns)
+
+
 Keys = tuple[pd.Series, pd.Series] | None
 
 
@@ -70,6 +96,13 @@ def _as_numbers(theirs: pd.Series, ours: pd.Series) -> Keys:
         return numbers.map(lambda text: str(Decimal(text.replace(",", ".")).normalize()))
 
     return keys(theirs), keys(ours)
+
+
+def _without_points(theirs: pd.Series, ours: pd.Series) -> Keys:
+    """A German spreadsheet makes 11.001 of 11001."""
+    if not (is_grouped := theirs.str.fullmatch(r"[1-9]\d{0,2}\.\d{3}")).any():
+        return None
+    return theirs[is_grouped].str.replace(".", ""), ids.loose(ours)
 
 
 def _in_connecticut(theirs: pd.Series, ours: pd.Series) -> Keys:
@@ -125,6 +158,7 @@ def _as_plain_words(theirs: pd.Series, ours: pd.Series) -> Keys:
 
 _RULES: Sequence[tuple[str, Callable[[pd.Series, pd.Series], Keys]]] = (
     ("as the numbers that a spreadsheet made of them", _as_numbers),
+    ("without a point between thousands", _without_points),
     (
         "by their tract numbers, since Connecticut's 2022 recoding put planning regions in place of counties",
         _in_connecticut,

@@ -8,35 +8,52 @@ import shapely
 from numpy.typing import NDArray
 
 from placebench.errors import InputError
-from placebench.readers.tables import read_table
+from placebench.readers.tables import Sheet, read_table
 from placebench.suites.urban.datasets import ids, shapes
 from placebench.suites.urban.datasets.label_result import LabelResult
 from placebench.suites.urban.datasets.settings_models import Crosswalk
 
 ZIP_COLUMNS = ("ZIP", "zipcode", "ZCTA", "ZCTA5", "GEOID_ZCTA5_20", "postcode", "RegionName")
+NOWHERE = ""
+"""The region of a part that has a weight, but lies in none."""
 _TRACT_COLUMNS = ("TRACT", "GEOID_TRACT_20", *ids.USUAL_COLUMNS)
 _ROUNDING = 0.02
 _SLIVER = 0.01
 """Two drawings of one border differ by less than this share of the area."""
 
 
-def read_links(path: Path, crosswalk: Crosswalk) -> tuple[pd.DataFrame, bool]:
+def read_links(path: Path, crosswalk: Crosswalk, measured: LabelResult) -> tuple[pd.DataFrame, bool]:
     """Each `source` and `region_id` with its `weight`, and whether the sources are postal codes."""
     wanted = {" source": crosswalk.id or ZIP_COLUMNS, " region_id": crosswalk.region or _TRACT_COLUMNS}
     weighted = {" weight": crosswalk.weight} if crosswalk.weight else {}
     sheet = read_table(
         crosswalk.file(path), wanted | weighted, keep_rest=bool(weighted), decimal=crosswalk.decimal
     )
-    # A pair may come once for each block that it shares. Only a whole row's twin is a repeat.
-    sheet = sheet.only(sheet.frame[list(wanted)].notna().all(axis=1) & ~sheet.frame.duplicated())
-    if sheet.frame.empty:
+    is_link = sheet.frame[list(wanted)].notna().all(axis=1)
+    if not is_link.any():
         raise InputError(f"{path.name} has no rows with both ids; add them below the header.")
-    weights = sheet.numbers(" weight") if weighted else pd.Series(1.0, sheet.frame.index)
+    # A pair may come once for each block that it shares. Only a whole row's twin is a repeat.
+    is_twin = sheet.frame.duplicated()
+    if weighted:
+        if len(twins := sheet.frame.index[is_twin & is_link]):
+            message = (
+                f"Rows of {path.name} that repeat another count once; if they are parts of an area, "
+                "add a column that tells them apart."
+            )
+            measured.warn("labels_are_plausible", message, [f"row {row}" for row in twins])
+        is_link |= sheet.frame[" source"].notna() & sheet.frame[" weight"].str.match(r"[\d.,]")
+    sheet = sheet.only(is_link & ~is_twin)
+    weights = _weights(sheet) if weighted else pd.Series(1.0, sheet.frame.index)
     if not (weights >= 0).all():
         raise sheet.error((weights >= 0).idxmin(), "the weight is blank or negative; give one of 0 or more.")
     links = pd.DataFrame({name.strip(): ids.restored(sheet.frame[name], path.name) for name in wanted})
     is_postal = ids.fold_name(sheet.headers[" source"]).startswith(("zip", "zcta", "geoidzcta", "post"))
-    return links.assign(weight=weights), is_postal
+    return links.fillna({"region_id": NOWHERE}).assign(weight=weights), is_postal
+
+
+def _weights(sheet: Sheet) -> pd.Series:
+    numbers = sheet.numbers(" weight")
+    return numbers.mask(sheet.frame[" weight"].str.endswith("%"), numbers / 100)
 
 
 def shares_of(
@@ -51,6 +68,7 @@ def shares_of(
             raise InputError(f"{cause}; {remedy}.")
         measured.warn("labels_are_plausible", f"{cause}, which got equal parts; {remedy}.", list(split))
     by_source, by_region = (links.groupby(side)["weight"].sum() for side in ("source", "region_id"))
+    by_region, used = by_region.drop(NOWHERE, errors="ignore"), links.loc[links["region"].notna(), "source"]
     for whole in (1, 100) if is_weighted else ():
         is_whole = (by_source / whole - 1).abs() <= _ROUNDING
         most, fit = whole * (1 + _ROUNDING), ((by_region / whole - 1).abs() <= _ROUNDING).mean()
@@ -65,17 +83,34 @@ def shares_of(
                 f"The weights of {path.name} are parts of each region, so they cannot share out a count; "
                 "under `crosswalk`, set `weight` to a column of parts of the table's areas, or of sizes."
             )
-        if by_source.max() <= most and (whole == 1 or is_whole.any()):
+        # A few faulty totals must not turn every share into a size.
+        is_over = by_source > most
+        if (
+            links["weight"].max() <= most
+            and is_over.sum() <= is_whole.sum()
+            and (whole == 1 or is_whole.any())
+        ):
             break
     else:  # Sizes, such as the area or the people that each pair shares.
+        if is_weighted and not is_ratio and by_source.max() < 100:
+            message = (
+                f"The weights of {path.name} were taken as sizes, so each count is shared out in full; "
+                "if they are percentages, write them with % or divide them by 100."
+            )
+            measured.warn("labels_are_plausible", message)
         return (links["weight"] / totals).fillna(0)
-    if len(short := by_source.index[~is_whole & (by_source > 0)]) and not is_ratio:
+    if len(over := by_source.index[is_over].intersection(used)) and not is_ratio:
+        message = (
+            f"The weights of these ids in {path.name} add up to over {whole}, and were scaled down to it."
+        )
+        measured.warn("labels_are_plausible", message, list(over))
+    if len(short := by_source.index[~is_whole & ~is_over & (by_source > 0)]) and not is_ratio:
         message = (
             f"The weights of these ids in {path.name} add up to less than {whole}, so the rest of their "
             "counts goes to no region; that is fine if they lie partly outside it."
         )
         measured.warn("labels_are_plausible", message, list(short))
-    return links["weight"] / totals.where((totals / whole - 1).abs() <= _ROUNDING, whole)
+    return links["weight"] / totals.where(totals / whole >= 1 - _ROUNDING, whole)
 
 
 def overlaps(sources: pd.Series, regions: pd.Series, path: Path) -> pd.DataFrame:

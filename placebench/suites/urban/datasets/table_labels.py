@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import shapely
 
 from placebench.errors import InputError, listing
-from placebench.readers.tables import MissingColumn, Sheet, scan_table
+from placebench.readers.tables import Sheet, scan_table
 from placebench.readers.tables.gis import read_features
 from placebench.suites.urban.datasets import ids, joins, shapes
-from placebench.suites.urban.datasets.filters import Filter
 from placebench.suites.urban.datasets.label_result import LabelResult
 from placebench.suites.urban.datasets.links import (
+    NOWHERE,
     ZIP_COLUMNS,
     converted,
     overlaps,
@@ -23,11 +21,9 @@ from placebench.suites.urban.datasets.links import (
     shares_of,
 )
 from placebench.suites.urban.datasets.settings_models import Indicator, Overlap
-from placebench.suites.urban.datasets.values import ValueReader
+from placebench.suites.urban.datasets.table_rows import combined, fit_ids, read_rows
 
 _USUAL_IDS = (*ids.USUAL_COLUMNS, "geo")
-_LABEL_ROW_IDS = ("Geography", "id")
-"""What the Census Bureau's second header row has under the ids."""
 _AVERAGE = re.compile(
     r"(?i)%|/|\b(average|mean|median|per|percent|rate|ratio|share|index|density|price|years)\b"
 )
@@ -40,7 +36,7 @@ def measure_table(
 ) -> LabelResult:
     measured = LabelResult()
     usual = (*ids.USUAL_COLUMNS, "name") if is_boundary_file else _USUAL_IDS
-    sheet = _read(path, indicator, usual, measured)
+    sheet = fit_ids(read_rows(path, indicator, usual, measured), regions, measured)
     is_tracts = _kind(regions) == "census tract"
     names = sheet.frame["id"]
     if is_tracts:  # A national file also has counties and states, whose codes may look alike.
@@ -58,12 +54,14 @@ def measure_table(
                 f"The block groups of {path.name} were summed to tracts, which suits counts only; "
                 "set `stat` to `sum` or `mean`.",
             )
-    labels = _combined(sheet, region.dropna(), indicator, measured).reindex(regions)
+    labels = combined(sheet, region.dropna(), indicator, measured).reindex(regions)
     measured.labels = labels.drop(columns=["top", "bottom"], errors="ignore")
     absent = regions[~ids.among(regions, region)]
     measured.labels.loc[absent, "note"] = "not in the table"
     measured.unmatched = {"regions": list(absent), "table": list(unmatched.unique())}
     better = _better_column(sheet, regions) if len(absent) > len(regions) / 2 else None
+    if better and not indicator.id and ids.fold_name(better) in map(ids.fold_name, usual):
+        return measure_table(path, indicator.model_copy(update={"id": better}), regions, is_boundary_file)
     _report(measured, path.name, regions, "table", better)
     return measured
 
@@ -74,23 +72,24 @@ def measure_through_crosswalk(
     """`meaning` is the indicator's wording and unit."""
     assert indicator.crosswalk
     measured = LabelResult()
-    sheet = _read(path, indicator, (*ZIP_COLUMNS, *_USUAL_IDS), measured)
-    links, is_postal = read_links(links_path, indicator.crosswalk)
+    sheet = read_rows(path, indicator, (*ZIP_COLUMNS, *_USUAL_IDS), measured)
+    links, is_postal = read_links(links_path, indicator.crosswalk, measured)
     links["source"] = ids.one_spelling(links["source"])
+    sheet = fit_ids(sheet, pd.Index(links["source"].unique()), measured)
     links["region_id"] = _joined(links["region_id"], regions, links_path, measured).fillna(links["region_id"])
     is_weighted = bool(indicator.crosswalk.weight)
     links = links.groupby(["source", "region_id"], as_index=False, sort=False).agg(
         "sum" if is_weighted else "max"
     )
     links["region"] = links["region_id"].where(links["region_id"].isin(regions))
-    strays = links.loc[links["region"].isna(), "region_id"].unique()
+    strays = links.loc[links["region"].isna() & (links["region_id"] != NOWHERE), "region_id"].unique()
     source = _joined(sheet.frame["id"], pd.Index(links["source"].unique()), path, measured)
     unlinked = sheet.frame.loc[source.isna(), "id"].unique()
 
     used = links.loc[links["region"].notna(), "source"]
     if not is_weighted:  # Only the whole table shows what its weights are, but other splits do not matter.
         links = links[ids.among(links["source"], used)]
-    sources = _combined(sheet, source[ids.among(source, used)], indicator, measured)
+    sources = combined(sheet, source[ids.among(source, used)], indicator, measured)
     if indicator.numerator or indicator.stat == "sum":
         shares = shares_of(links, links_path, is_weighted, bool(indicator.numerator), measured)
         links = links if shares is None else links.assign(share=shares)
@@ -113,11 +112,20 @@ def measure_by_overlap(
     """`regions` has their shapes."""
     measured = LabelResult()
     has_own_file = isinstance(indicator.overlap, Overlap)
-    sheet = _read(path, indicator, _USUAL_IDS if has_own_file or indicator.id else None, measured)
+    sheet = read_rows(path, indicator, _USUAL_IDS if has_own_file or indicator.id else None, measured)
     polygons = _polygons(polygons_path, indicator, sheet, measured)
+    if has_own_file:
+        sheet = fit_ids(sheet, polygons.index, measured)
+    elif (is_twin := sheet.frame.duplicated()).any():
+        message = (
+            f"Features of {path.name} with the same id and figures were taken as parts of one area, whose "
+            "figures count once; if each has its own, drop `id` from the indicator."
+        )
+        measured.warn("labels_are_plausible", message, list(sheet.frame.loc[is_twin, "id"].unique()))
+        sheet = sheet.only(~is_twin)
     source = _joined(sheet.frame["id"], polygons.index, path, measured)
     links = overlaps(polygons, regions, polygons_path)
-    sources = _combined(sheet, source[ids.among(source, links["source"])], indicator, measured)
+    sources = combined(sheet, source[ids.among(source, links["source"])], indicator, measured)
     labels = converted(links, sources, indicator.stat == "sum").drop(columns="weight").reindex(regions.index)
     labels = labels.assign(coverage=labels.pop("known").round(4).clip(upper=1))
     measured.labels = labels.fillna({"note": f"no polygon of {polygons_path.name} lies on it"})
@@ -161,50 +169,6 @@ def _kind(regions: pd.Index) -> str | None:
     return ids.kind_of(regions.str.replace(ids.CENSUS_PREFIX, "", regex=True))
 
 
-def _value_columns(indicator: Indicator) -> dict[str, list[str]]:
-    if indicator.value:
-        return {"top": [indicator.value]}
-    return {"top": indicator.numerator or [], "bottom": indicator.denominator or []}
-
-
-def _read(
-    path: Path, indicator: Indicator, usual_ids: tuple[str, ...] | None, measured: LabelResult
-) -> Sheet:
-    """The rows that pass `where` and have an id. Without `usual_ids`, each is its own."""
-    rule = Filter(indicator.where, path.name)
-    columns = {f"value {name}": name for names in _value_columns(indicator).values() for name in names}
-    named = [indicator.id] if isinstance(indicator.id, str) else indicator.id or []
-    # GDAL calls a GeoJSON feature's numeric `id` its `fid`.
-    spellings = [[name, *["fid"] * (name == "id")] for name in named] or [list(usual_ids or ())]
-    parts = {f"id {n}" if n else "id": own for n, own in enumerate(spellings) if own}
-    scan = scan_table(indicator.file(path), parts | columns | rule.columns, decimal=indicator.decimal)
-    try:
-        pieces = [piece.only(rule.passes(piece.frame)) for piece in scan]
-    except MissingColumn as error:
-        if named or error.spellings != parts.get("id"):
-            raise
-        cause, _, choices = str(error).partition("; name or rename ")
-        raise InputError(f"{cause}; on the indicator, set `id` to {choices}") from None
-    for doubt in rule.doubts():
-        measured.warn("labels_are_plausible", doubt)
-    frame = pd.concat([piece.frame for piece in pieces])
-    if not parts:
-        return replace(pieces[0], frame=frame.assign(id="feature " + frame.index.astype("str")))
-    for part in list(parts)[1:]:
-        frame["id"] += frame[part]
-    if len(nameless := frame.index[frame["id"].isna()]):
-        message = f"Rows of {path.name} without an id were left out; fill the ids in."
-        measured.warn("labels_are_complete", message, [f"row {row}" for row in nameless])
-    frame = frame[frame["id"].notna() & ~frame["id"].isin(_LABEL_ROW_IDS)]
-    if frame.empty:
-        raise InputError(f"{path.name} has no rows with an id; add them below the header.")
-    is_census = frame["id"].str.contains(ids.CENSUS_PREFIX)
-    for column in columns:  # The Census Bureau's "250,000+" and "2,500-" are bounds, not signs.
-        is_bound = is_census & frame[column].str.fullmatch(r"[\d,]+[+-]")
-        frame[column] = frame[column].mask(is_bound, frame[column].str.replace(r"\D", "", regex=True))
-    return replace(pieces[0], frame=frame.assign(id=ids.restored(frame["id"], path.name)))
-
-
 def _joined(names: pd.Series, known: pd.Index, path: Path, measured: LabelResult) -> pd.Series:
     join = joins.join(names, known)
     for how, pairs in join.notices:
@@ -212,42 +176,6 @@ def _joined(names: pd.Series, known: pd.Index, path: Path, measured: LabelResult
             "ids_match", f"{len(pairs):,} ids of {path.name} were matched {how}; check a few.", pairs
         )
     return join.known
-
-
-def _combined(sheet: Sheet, group: pd.Series, indicator: Indicator, measured: LabelResult) -> pd.DataFrame:
-    """One label for each group of rows, with a ratio's parts. Rows without a group are never judged."""
-    sheet = sheet.only(sheet.frame.index.isin(group.index))
-    rows = pd.DataFrame({"group": group, "id": ids.loose(sheet.frame["id"])})
-    sides, reader = _value_columns(indicator), ValueReader(indicator, sheet.path)
-    for side, names in sides.items():
-        rows[side] = sum(reader.read(sheet, f"value {name}") for name in names)
-    reader.report(measured, sheet.frame["id"])
-    marked = reader.notes().groupby(group).first()
-    if not indicator.stat:
-        rows = rows.drop_duplicates()
-        if (is_repeat := rows.duplicated(["group", "id"])).any():
-            row = is_repeat.idxmax()
-            raise sheet.error(
-                row,
-                f"{sheet.frame.at[row, 'id']} comes again with another value; "
-                "pick its rows with `where`, or set `stat` to combine them.",
-            )
-
-    is_known = rows[list(sides)].notna().all(axis=1)
-    sums = rows[list(sides)].where(is_known).groupby(rows["group"]).sum(min_count=1)
-    n, coverage = (is_known.groupby(rows["group"]).agg(how) for how in ("sum", "mean"))
-    if "bottom" in sides:
-        value, note = 100 * sums["top"] / sums["bottom"].replace(0, np.nan), "its denominator is zero"
-    elif indicator.stat == "mean":
-        value, note = sums["top"] / n, ""
-    else:  # A sum of what is left would count the rest as zero.
-        value, note = sums["top"].where(coverage == 1), "part of its sum is missing"
-    notes = (
-        marked.reindex(n.index)
-        .astype("str")
-        .fillna((n == 0).map({True: "no value in the table", False: note}))
-    )
-    return sums.assign(value=value, coverage=coverage, n_sources=n, note=notes)
 
 
 def _check_mean(

@@ -34,8 +34,8 @@ class ValueReader:
         likely, possible = find_fillers(values)
         if doubt := filler_doubt(likely, possible, own, self.name):
             self._doubts[doubt] = None
-        if not own.decimal:
-            self._check_thousands(sheet, column, values)
+        if not sheet.decimal:
+            self._check_thousands(sheet, column, figures.texts[values.notna()], values)
         return values
 
     def notes(self) -> pd.Series:
@@ -65,9 +65,8 @@ class ValueReader:
         for doubt in self._doubts:
             measured.warn("labels_are_plausible", doubt)
 
-    def _check_thousands(self, sheet: Sheet, column: str, values: pd.Series) -> None:
+    def _check_thousands(self, sheet: Sheet, column: str, texts: pd.Series, values: pd.Series) -> None:
         """Where no figure shows which it is, a point before three digits was read as a decimal one."""
-        texts = sheet.frame[column][values.notna()]
         is_dotted = texts.str.fullmatch(AMBIGUOUS) & texts.str.contains(".", regex=False)
         dotted, others = values[texts.index[is_dotted]], values[texts.index[~is_dotted]]
         if dotted.empty or dotted.abs().max() >= 1000 or "." in marks_shown(texts[~is_dotted].unique()):
@@ -77,13 +76,20 @@ class ValueReader:
             "thousands; on the indicator, set `decimal` to ',' if so, or else to '.'."
         )
         sizes = others.abs()
-        are_too_small = len(sizes) and sizes.max() < 1000 and sizes.median() > 10 * dotted.abs().median()
-        if are_too_small or (sheet.separator in ("\t", "|") and not sheet.shown_marks):
+        # In text, a thousand with no mark shows that the file writes none.
+        may_group = sizes.max() < 1000 or not sheet.separator
+        is_tabbed = sheet.separator in ("\t", "|")
+        if (may_group and sizes.median() > 10 * dotted.abs().median()) or (
+            is_tabbed and not sheet.shown_marks
+        ):
             raise sheet.error(dotted.index[0], doubt)
         # Another column's decimal point proves little here, and a workbook's real numbers end in no zero.
-        if sheet.separator == ";" or (not sheet.separator and texts[dotted.index].str.endswith("0").any()):
-            if not self.indicator.value:  # A ratio's parts are mostly counts.
-                raise sheet.error(dotted.index[0], doubt)
+        is_doubtful = sheet.separator == ";" or (
+            not sheet.separator and texts[dotted.index].str.endswith("0").any()
+        )
+        if is_doubtful and not self.indicator.value:  # A ratio's parts are mostly counts.
+            raise sheet.error(dotted.index[0], doubt)
+        if is_doubtful or is_tabbed:
             self._doubts[f"{self.name}: {doubt}"] = None
 
 
