@@ -1,7 +1,7 @@
 -- One model's standing in a suite, or in `all`, from 0 to 1. A dataset on which it has no place counts as 0.
 WITH result AS (
     SELECT
-        model, dataset, board.place, board.caveat,
+        model, dataset, board.place, board.caveat, is_complete,
         ranks.version IS DISTINCT FROM statuses.version OR is_stale AS is_outdated,
         -- Nothing is below 0, so skipping a dataset is never better than failing at it.
         least(greatest(value / perfect_score, 0), 1) AS value,
@@ -14,7 +14,7 @@ WITH result AS (
 ),
 entry AS (
     SELECT
-        suite, name, dataset, entrant.model, result.caveat,
+        suite, name, dataset, entrant.model, result.caveat, is_complete,
         result.model IS NOT NULL AS has_result,
         coalesce(is_outdated, false) AS is_outdated,
         place IS NOT NULL AS is_placed,
@@ -48,6 +48,7 @@ coverage AS (
         count(*) FILTER (is_placed) AS n_placed,
         count(*) AS n_datasets,
         string_agg(dataset, ', ' ORDER BY dataset) FILTER (is_outdated) AS outdated,
+        string_agg(dataset, ', ' ORDER BY dataset) FILTER (is_placed AND NOT is_complete) AS incomplete,
         string_agg(dataset, ', ' ORDER BY dataset) FILTER (NOT is_placed AND NOT is_outdated) AS missing
     FROM scoped GROUP BY scope, model HAVING bool_or(has_result)
 ),
@@ -99,7 +100,8 @@ SELECT
     suite, place, model, value, ci_low, ci_high, rank, worst_rank, n_placed, n_datasets,
     nullif(concat_ws(' ',
         'Not placed: stale or not ranked yet on ' || outdated || '.',
-        CASE WHEN value IS NULL THEN 'No place on ' ELSE 'Counted as 0, with no place: ' END || missing || '.'
+        CASE WHEN value IS NULL THEN 'No place on ' ELSE 'Counted as 0, with no place: ' END || missing || '.',
+        'Scored on only some items of ' || incomplete || '.'
     ), '') AS note,
     caveat
 FROM standing LEFT JOIN placed USING (suite, model) LEFT JOIN caveats USING (suite)

@@ -48,11 +48,6 @@ def history_of(home: Home, *key_and_model: str) -> Store:
     return home.lake.journal / "/".join(["history/v1", *key_and_model])
 
 
-def maps_of(home: Home, *key: str) -> Store:
-    """Copies of predicted maps lie at `derived/maps/<dataset>/<model>/<mapped dataset>.parquet`."""
-    return home.lake.derived / "/".join(["maps", *key])
-
-
 def imported_pairs(home: Home) -> set[tuple[str, str]]:
     """Each model and configured dataset key whose answers were imported."""
     keys = set(dataset_keys(home))

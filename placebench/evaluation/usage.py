@@ -12,7 +12,10 @@ from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ANSWERS
 from placebench.journal.messages import RECEIVED
 
-_WHY_EMPTY = {"avg_tokens": "No tokens were recorded.", "avg_cost_usd": "The price is unknown."}
+_WHY_EMPTY = {
+    "avg_tokens": "No tokens were recorded.",
+    "avg_cost_usd": "The price, or the number of tokens, is unknown.",
+}
 _USAGE = list(_WHY_EMPTY)
 
 

@@ -35,6 +35,7 @@ class Scope:
     """Those that the page has answers to. A figure that samples should take these, so that it can link."""
     maps: Store | None = None
     """The predicted maps of this key."""
+    stale_maps: Sequence[str] = ()
 
     @property
     def contenders(self) -> list[str]:

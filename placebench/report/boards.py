@@ -77,6 +77,7 @@ def overall_board(connection: Any, titles: dict[str, str], unanswered: pd.DataFr
     columns = {suite: Column(label) for suite, label in labels.items()}
     flagged = connection.sql(
         """SELECT model, bool_or(uses_search) AS "uses search", bool_and(source = 'baseline') AS baseline,
+            bool_or(status = 'incomplete' AND place IS NOT NULL) AS incomplete,
             bool_or(status = 'stale') AS stale, bool_and(status = 'removed') AS removed
         FROM leaderboard GROUP BY model"""
     ).df()
@@ -194,12 +195,11 @@ def marks(standings: pd.DataFrame) -> dict[str, str]:
     """For each result that a chart must not pass off as the others' equal, why."""
     found = {}
     for entry in standings.itertuples():
-        if entry.status in ("stale", "removed"):
-            found[entry.model] = entry.status
-        elif 2 * entry.n_received < entry.n_requests or not (entry.place or entry.is_complete):
-            found[entry.model] = f"only {entry.n_received:,} of {entry.n_requests:,}"
-        elif not entry.place:
-            found[entry.model] = "unranked"
+        words = [entry.status] * (entry.status in ("stale", "removed"))
+        if 2 * entry.n_received < entry.n_requests or not (entry.place or entry.is_complete):
+            words.append(f"only {entry.n_received:,} of {entry.n_requests:,}")
+        if words or not entry.place:
+            found[entry.model] = ", ".join(words) or "unranked"
     return found
 
 

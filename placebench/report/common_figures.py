@@ -149,7 +149,7 @@ def history(scope: Scope, metric: str, column: Column) -> Figure:
     ]
     chart, rows = charts.with_names({"layer": layers}, rows, x, y)
     caption = (
-        "A dot for each time that a model's result changed. Samples of under half the items are left out."
+        "A dot for each time that a model's result changed. Those under half the fullest one are left out."
     )
     tips = _MODEL | {"scored": Column("Scored"), "value": column} | ESTIMATE_TIPS
     return Figure("history", "History", caption, chart, rows, is_wide=True, tips=tips)

@@ -9,9 +9,9 @@ from typing import Any
 
 from placebench.config.home import Home
 from placebench.config.registry import suite_entries
+from placebench.evaluation.maps import maps_of, stale_maps
 from placebench.evaluation.registry import sql_files
 from placebench.evaluation.summaries import SPEND, WholeHome
-from placebench.evaluation.trials import maps_of
 from placebench.graph.code import code_hash
 from placebench.graph.manifest import INPUTS
 from placebench.graph.status import hash_settings
@@ -30,6 +30,11 @@ def report_code() -> tuple[str, ...]:
 
 def of_views() -> dict[str, str]:
     return {name: hash_file(file) for name, file in sql_files().items()}
+
+
+def of_maps(home: Home, key: str) -> list[Any]:
+    files = [[name, own.size, own.mtime_ns] for name, own in maps_of(home, key).listing().items()]
+    return [*files, *stale_maps(home, key)]
 
 
 def of_settings(home: Home, dataset: str) -> dict[str, str]:
@@ -57,7 +62,7 @@ class Fingerprints:
         return digest([names, [of_settings(self.home, name) for name in names], self._of(self._files)])
 
     def has_anything(self, key: str) -> bool:
-        return any(model != NONE for model, *_ in self._files[key]) or bool(self.of_maps(key))
+        return any(model != NONE for model, *_ in self._files[key]) or bool(of_maps(self.home, key))
 
     def of_key(self, key: str) -> str:
         """Its own results, and its dataset's items."""
@@ -79,9 +84,6 @@ class Fingerprints:
             if pair[1] in files
         ]
         return [self.of_code, files, statuses]
-
-    def of_maps(self, key: str) -> list[Any]:
-        return [[name, own.size, own.mtime_ns] for name, own in maps_of(self.home, key).listing().items()]
 
     @cached_property
     def _files(self) -> dict[str, list[Any]]:

@@ -18,7 +18,7 @@ from placebench.graph.code import code_hash
 from placebench.graph.step import Output
 from placebench.output import charts
 from placebench.report.credits import public_credits
-from placebench.report.fingerprints import Fingerprints
+from placebench.report.fingerprints import Fingerprints, of_maps
 from placebench.report.kept import Kept
 from placebench.report.markup import import_map, render
 from placebench.report.panels import section_of
@@ -92,7 +92,7 @@ class _Source:
 
     def dataset(self, key: str, share: float) -> Part:
         reads = self.prints.of_dataset(bare_name(key)) if self._is_apart(key) else self.prints.of_everything
-        fingerprint = digest([reads, self.prints.of_maps(key), share])
+        fingerprint = digest([reads, of_maps(self._report.home, key), share])
         return self.kept.get(f"dataset.{key}", fingerprint, partial(self.parts.dataset, key, share))
 
     def answers(self, key: str, *shares: float) -> Part:

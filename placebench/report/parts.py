@@ -9,8 +9,9 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from placebench.config.home import Home
+from placebench.evaluation.maps import maps_of, stale_maps
 from placebench.evaluation.summaries import WholeHome
-from placebench.evaluation.trials import dataset_keys, maps_of
+from placebench.evaluation.trials import dataset_keys
 from placebench.output.formatting import money, value_with_interval
 from placebench.output.section import Column, Figure, Scope
 from placebench.readers import images
@@ -90,7 +91,7 @@ class Parts:
         return {
             "board": render("board.html", board=overall) if overall.lines else "",
             "caveats": list(dict.fromkeys(filter(None, rows["caveat"]))),
-            "n_models": standings.query("source != 'baseline'")["model"].nunique(),
+            "n_models": len({*standings.query("source != 'baseline'")["model"], *unanswered["model"]}),
             "models": render(
                 "models.html", pages=model_pages(self.connection, standings, unanswered, sections, overall)
             ),
@@ -103,7 +104,8 @@ class Parts:
         """Its leaderboards and figures. Empty if it has nothing to show."""
         panel, unanswered = self._panel(key, share), self._unanswered.query("dataset == @key")
         section, scope, standings = panel.section, panel.scope, panel.standings
-        figures = [] if self.is_private else list(section.maps(scope))
+        with_maps = replace(scope, maps=maps_of(self.home, key), stale_maps=stale_maps(self.home, key))
+        figures = [] if self.is_private else list(section.maps(with_maps))
         if standings.empty and unanswered.empty and not figures:
             return {}
         metric = next(iter(standings["metric"]), "")
@@ -178,9 +180,7 @@ class Parts:
                 self._choices[key] = browser.choose_items(panel.scope, panel.section, share)
         items = self._choices[key].item_ids if key in self._choices else []
         most_rows = min(MOST_OF_ONE_FIGURE, int(MOST_FIGURE_ROWS * share))
-        return replace(
-            panel, scope=replace(panel.scope, most_rows=most_rows, items=items, maps=maps_of(self.home, key))
-        )
+        return replace(panel, scope=replace(panel.scope, most_rows=most_rows, items=items))
 
     def _board_preview(self, panel: Panel) -> Part:
         rows, figure = panel.standings, boards.leaderboard_figure(panel.section, panel.standings)

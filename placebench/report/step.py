@@ -7,12 +7,12 @@ from pathlib import Path
 from placebench.config.home import Home
 from placebench.evaluation.steps import later
 from placebench.evaluation.summaries import WholeHome, of_results, summary_steps
-from placebench.evaluation.trials import maps_of
+from placebench.evaluation.trials import dataset_keys
 from placebench.graph.inputs import portable
 from placebench.graph.status import Snapshot, status
 from placebench.graph.step import Node, Step
 from placebench.report.credits import public_credits
-from placebench.report.fingerprints import of_settings, of_views, report_code
+from placebench.report.fingerprints import of_maps, of_settings, of_views, report_code
 from placebench.storage.hashing import digest, hash_file
 
 REPORT_NAME = "report.html"
@@ -55,7 +55,7 @@ def report_step() -> Step[Report]:
             "a dataset": {name: of_settings(report.home, name) for name in report.home.config.datasets},
             "a view": of_views(),
             "a credit": public_credits(report.home, report.is_private),
-            "a map": [[name, own.mtime_ns] for name, own in maps_of(report.home).listing().items()] or None,
+            "a map": [own for key in dataset_keys(report.home) for own in of_maps(report.home, key)] or None,
         },
     )
 

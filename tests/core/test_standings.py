@@ -6,6 +6,7 @@ import pytest
 
 from tests import chain, cli
 from tests.experiments.helpers import right_when, write_streets
+from tests.report.reading import Page
 from tests.servers import OpenAIServer
 
 SKILL = {"best": 20, "good": 19, "twin": 19, "poor": 4}
@@ -127,3 +128,21 @@ def test_history_gains_a_row_for_each_change_and_loses_none(tmp_path, make_home,
     shutil.rmtree(tmp_path / "data_lake/derived")
     min((tmp_path / "data_lake/journal/history").rglob("*.json")).write_text('{"metrics": [')
     assert table(make_home(), query) == [second, first] and "is damaged" in caplog.text
+
+
+@pytest.mark.slow
+def test_a_sample_with_no_rival_says_so_wherever_it_leads(tmp_path, make_home, models):
+    datasets = {"a": write_streets(tmp_path / "a", 4), "b": write_streets(tmp_path / "b", 40)}
+    home = make_home(models=models, datasets=datasets)
+    chain.evaluate(home, "best", "a")
+    chain.evaluate(home, "best", "b", limit=2)  # It shares four photos with `a`.
+    assert table(home, "SELECT note FROM overall WHERE suite = 'all'") == [
+        ["Scored on only some items of b."]
+    ]
+    html = Page.of(home).html
+    assert "incomplete: 6 of 40" in html.split('class="sheet card"')[2].partition("</a>")[0]
+    assert ">incomplete</i>" in html
+
+    models["best"]["params"] = {"temperature": 0}
+    marks = Page.of(make_home(models=models, datasets=datasets)).data("b")["marks"]
+    assert marks["best"] == "stale, only 6 of 40"

@@ -17,6 +17,7 @@ from placebench.suites.urban.maps.making import CAVEAT, make_map, open_map
 from tests import cli
 from tests.chain import evaluate
 from tests.daemon import Daemon
+from tests.report.reading import Page
 from tests.urban.town import draw_town, indicator, redness, seer
 
 PRICE = {"input": 0, "output": 10_000}
@@ -191,3 +192,21 @@ def test_the_command_has_a_dry_run_and_a_ceiling_and_the_asset_buys_only_when_to
     assert cli.rows(home, "SELECT n_requests FROM spend") == [{"n_requests": 12}]
     assert gpd.read_file(file)["income_low"].count() == 12
     assert (cli.run(home, "run", "--model", "m").code, server.count) == (0, 12)
+
+
+@pytest.mark.slow
+def test_the_report_calls_a_map_stale_until_it_is_made_again(tmp_path, make_home):
+    datasets = {"leeds": draw_town(tmp_path, wards=14, views=1), "far": draw_town(tmp_path, "Nairobi", 3, 1)}
+    home = make_home(models={"m": {"provider": "baseline", "id": "nearest"}}, datasets=datasets)
+
+    def caption():
+        return Page.of(home).data("leeds.direct")["figures"]["predicted"]["caption"]
+
+    mapped(home, "leeds.direct", "far")
+    assert "Stale" not in caption()
+    hide_labels(tmp_path, 1)
+    assert "has changed: m on far." in caption()
+    evaluate(home, "m", "leeds")
+    assert "has changed: m on far." in caption()
+    mapped(home, "leeds.direct", "far")
+    assert "Stale" not in caption()

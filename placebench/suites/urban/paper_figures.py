@@ -8,6 +8,7 @@ import pandas as pd
 from placebench.output import charts
 from placebench.output.charts import BLUE, GREY, ORANGE, mark, name, number
 from placebench.output.section import Column, Figure, Scope, Spec
+from placebench.suites.urban.report_maps import REGION_NAMES
 from placebench.suites.urban.settings import Method
 
 _WORST = 6
@@ -138,14 +139,17 @@ def _by_number_of_views(scope: Scope, scores: pd.DataFrame) -> Figure | None:
 
 
 def _error_cases(scope: Scope) -> Figure | None:
+    # A private report knows no positions, and gives each region a number.
+    names = "SELECT NULL::VARCHAR AS item_id, '' AS name" if scope.is_private else REGION_NAMES
     rows = scope.query(
-        """SELECT model, task, item_id, concat(place, '. ', concat_ws(', ', city, item_id)) AS region,
+        f"""SELECT model, task, item_id,
+            place || '. ' || if(name <> coalesce(city, ''), name, concat_ws(', ', city, item_id)) AS region,
             concat(replace(task, '_', ' '), ' (' || nullif(unit, task) || ')') AS _title,
             truth, prediction, error, image_id, credit
         FROM urban_worst_regions LEFT JOIN (
             SELECT DISTINCT ON (region_id) region_id AS item_id, image_id, credit FROM region_images
             WHERE dataset = $name AND image_id IS NOT NULL ORDER BY kind, position
-        ) USING (item_id)
+        ) USING (item_id) LEFT JOIN (SELECT item_id, name FROM ({names})) USING (item_id)
         WHERE dataset = $key AND place <= $most ORDER BY task, model, place""",
         most=_WORST,
     )
@@ -187,7 +191,8 @@ def _error_cases(scope: Scope) -> Figure | None:
         {"height": {"step": _PICTURE_PX}, "encoding": {"y": name("region")}, "layer": layers},
         rows,
         ("model", "task"),
-        tips={own: Column(own.capitalize()) for own in ("region", "truth", "prediction", "error")},
+        tips={own: Column(own.capitalize()) for own in ("region", "truth", "prediction", "error")}
+        | {"item_id": Column("Id")},
     )
 
 

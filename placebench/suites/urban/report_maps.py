@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 import shapely
 
+from placebench.errors import listing
 from placebench.geo.outlines import to_geojson
 from placebench.output import charts
 from placebench.output.charts import mark
@@ -104,6 +105,9 @@ def predicted_maps(scope: Scope) -> Iterator[Figure]:
     kept = sizes.index[: max(1, (sizes.cumsum() <= scope.most_rows).sum())]
     shown = rows[rows["city"].isin(kept)].sort_values(["task", "model"], kind="stable")[: scope.most_rows]
     caption = " ".join(["As it was last predicted. Grey has no value.", *shown["caveat"].unique()])
+    if scope.stale_maps:
+        names = listing(name.replace("/", " on ") for name in scope.stale_maps)
+        caption = f"Stale, since the data, prompt or model has changed: {names}. {caption}"
     caption += " For size, only a part is mapped here." if len(shown) < len(rows) else ""
     shown, shapes = _shaped(shown, shown["of"] + "/" + shown["region_id"])
     by_task = shown.groupby("task")["value"]

@@ -15,7 +15,7 @@ export function sortBoard(table, sort = "Place") {
   }
   const value = (row, at = heading.cellIndex) => row.cells[at].dataset.value;
   // A sample or a stale result stays below the ranked ones, whatever it scored.
-  const tier = (row) => 2 * (value(row) === undefined) + row.classList.contains("unranked");
+  const tier = (row) => 2 * row.classList.contains("unranked") + (value(row) === undefined);
   const byName = (one, other) => sign * value(one).localeCompare(value(other), "en", { numeric: true });
   const byValue = (one, other) =>
     tier(one) - tier(other) || sign * (value(one) - value(other)) || value(one, 0) - value(other, 0);

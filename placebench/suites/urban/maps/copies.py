@@ -8,12 +8,14 @@ from typing import Any
 import pandas as pd
 import shapely
 
-from placebench.evaluation.trials import maps_of
+from placebench.evaluation.maps import INPUTS, ROWS, maps_of
 from placebench.storage.store import Store
 from placebench.suites.urban.maps.scope import MapTrial
 
 
-def keep_map(trial: MapTrial, features: pd.DataFrame, metadata: Mapping[str, Any]) -> None:
+def keep_map(
+    trial: MapTrial, features: pd.DataFrame, metadata: Mapping[str, Any], inputs: str | None
+) -> None:
     """One row for each region and task."""
     regions = pd.DataFrame(
         {
@@ -30,14 +32,15 @@ def keep_map(trial: MapTrial, features: pd.DataFrame, metadata: Mapping[str, Any
         )
         for task, own in metadata["indicators"].items()
     )
-    name = f"{trial.model_name}/{trial.mapped.name}.parquet"
-    maps_of(trial.home, trial.key).write(name, rows.to_parquet(index=False))
+    store, name = maps_of(trial.home, trial.key), f"{trial.model_name}/{trial.mapped.name}"
+    store.write(name + ROWS, rows.to_parquet(index=False))
+    store.write(name + INPUTS, (inputs or "").encode())
 
 
 def kept_maps(store: Store) -> Iterator[pd.DataFrame]:
     """Each with its `model`, and the dataset that it is a map `of`. A damaged copy is left out."""
-    for name in store.sizes():
-        model, _, mapped = name.removesuffix(".parquet").partition("/")
+    for name in (own for own in store.sizes() if own.endswith(ROWS)):
+        model, _, mapped = name.removesuffix(ROWS).partition("/")
         try:
             yield pd.read_parquet(io.BytesIO(store.read(name))).assign(model=model, of=mapped)
         except (OSError, ValueError):

@@ -15,6 +15,7 @@ from placebench.config.home import Home
 from placebench.errors import ConfigError
 from placebench.evaluation import answers
 from placebench.evaluation.experiments.leaks import leak
+from placebench.evaluation.maps import map_inputs
 from placebench.evaluation.registry import suite_of
 from placebench.evaluation.steps import ITEMS, node_of
 from placebench.evaluation.tables import ANSWERS
@@ -77,7 +78,7 @@ def open_map(home: Home, model: str, key: str, onto: str | None, on_built: OnBui
 
 def make_map(trial: MapTrial, file: Path) -> tuple[gpd.GeoDataFrame, dict[str, Any]]:
     """Returns what it wrote: the features and the metadata."""
-    scope = MapScope(trial)
+    scope, inputs = MapScope(trial), map_inputs(trial.home, trial.key, trial.model_name, trial.mapped.name)
     found = map_values(scope, pd.concat(answers.collect(trial).tables[ANSWERS], ignore_index=True))
     regions = read_regions(trial.mapped)
     if n_lacking := len(regions) - len(found.rows):
@@ -106,5 +107,5 @@ def make_map(trial: MapTrial, file: Path) -> tuple[gpd.GeoDataFrame, dict[str, A
     for warning in found.warnings:
         log.warning("%s on %s: %s", trial.model_name, trial.key, warning)
     write_map(file, features, metadata)
-    keep_map(trial, features, metadata)
+    keep_map(trial, features, metadata, inputs)
     return features, metadata
