@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from placebench.geo import gazetteer
+from placebench.geo import gazetteer, outlines
 from placebench.geo.gazetteer.facts import SOVEREIGNS
 from placebench.suites.geolocation.addresses import Names
 from placebench.suites.geolocation.coordinates import Point
@@ -44,15 +44,9 @@ def _around(points: list[Point]) -> dict[Point | None, _Around]:
     places = gazetteer.likeliest_places(*zip(*points, strict=True))[["city", "state_code", "country_code"]]
     rows = places.to_numpy(object, na_value=None).tolist()
     return {
-        point: (city, state, country or _far_from_towns(point))
+        point: (city, state, country or outlines.country_at(*point))
         for point, (city, state, country) in zip(points, rows, strict=True)
     }
-
-
-def _far_from_towns(point: Point) -> str | None:
-    from placebench.geo import outlines  # GDAL is slow to import
-
-    return outlines.country_at(*point)
 
 
 def _placed(guess: Guess, stated: Place, around: _Around | None) -> Placed:
