@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 from abc import ABC, abstractmethod
+from calendar import monthrange
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -48,11 +49,15 @@ class View:
     """The day, month or year that it was taken in, as `2019-06-30`, `2019-06` or `2019`."""
 
     def is_from(self, period: Period | None) -> bool:
-        """An undated view is from no period."""
+        """An undated view is from no period, and a month or a year must lie wholly in it."""
         if not (period and self.taken):
             return not period
-        first, last = (day.isoformat()[: len(self.taken)] for day in period)
-        return first <= self.taken <= last
+        try:
+            year, month, day = (*map(int, self.taken.split("-")), 0, 0)[:3]
+            last = date(year, month or 12, day or monthrange(year, month or 12)[1])
+            return period[0] <= date(year, month or 1, day or 1) and last <= period[1]
+        except ValueError:  # A service's 0000-00-00.
+            return False
 
 
 class ViewService(ABC):

@@ -210,3 +210,15 @@ def test_the_report_calls_a_map_stale_until_it_is_made_again(tmp_path, make_home
     assert "has changed: m on far." in caption()
     mapped(home, "leeds.direct", "far")
     assert "Stale" not in caption()
+
+
+def test_one_label_does_not_narrow_a_city_s_intervals(tmp_path, make_home):
+    town = draw_town(tmp_path, wards=30, views=1) | {"city": None}
+    wards = gpd.read_file(tmp_path / "Leeds/wards.geojson").assign(city=list("a" * 12 + "b" * 12 + "c" * 6))
+    wards.to_file(tmp_path / "Leeds/wards.geojson")
+    labels = pd.DataFrame({"id": wards["id"], "income": np.where(wards["city"] == "a", 1000, 9000)})
+    labels[:25].to_csv(tmp_path / "Leeds/labels.csv")
+    home = make_home(models={"m": {"provider": "baseline", "id": "city-mean"}}, datasets={"leeds": town})
+    rows, metadata = mapped(home, "leeds.direct")
+    assert (rows["income_high"] - rows["income"])[rows["city"] == "c"].tolist() == pytest.approx([8000] * 6)
+    assert "few or no labels" in " ".join(metadata["warnings"])

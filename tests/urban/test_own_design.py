@@ -5,7 +5,7 @@ import pytest
 
 from placebench.errors import ConfigError
 from placebench.suites.urban.attributes import read_scores
-from placebench.suites.urban.tables import ATTRIBUTE_SCORES, COEFFICIENTS
+from placebench.suites.urban.tables import ATTRIBUTE_SCORES, COEFFICIENTS, PREDICTIONS
 from tests.chain import evaluate
 from tests.urban.town import draw_town, metrics, redness
 
@@ -85,3 +85,19 @@ def test_a_word_that_only_ends_like_an_attribute_is_none():
 def test_attributes_that_cannot_work_are_refused(tmp_path, make_home, settings, message):
     with pytest.raises(ConfigError, match=message):
         make_home(datasets={"leeds": draw_town(tmp_path, wards=1, **settings)})
+
+
+def test_an_attribute_that_the_model_added_does_not_replace_one_of_yours():
+    assert read_scores("Road: 2\n3. Unpaved road: 7\nPool: 1\nFinal pool: 8", ("Pool", "Road")) == [8, 2]
+    assert read_scores("Unpaved road: 7\nRoad: 2\nSwimming pool: 3", ("Pool", "Road")) == [3, 2]
+
+
+def test_a_rating_is_a_rank_in_the_city_whatever_was_sampled(tmp_path, make_home):
+    town = draw_town(tmp_path, wards=30, views=1, methods=["normalized"])
+    models = {"m": {"provider": "baseline", "id": "mean"}}
+    home = make_home(models=models, datasets={"all": town, "some": town | {"sample": 12}})
+    every, some = (
+        evaluate(home, "m", name).tables.read(PREDICTIONS).set_index("item_id")["truth"]
+        for name in ("all", "some")
+    )
+    assert len(some) == 12 and some.equals(every[some.index])

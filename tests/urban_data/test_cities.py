@@ -126,3 +126,10 @@ def test_the_list_of_districts_names_what_the_gazetteer_has():
     for entry in districts.entries():
         assert gazetteer.find_town(entry.city, entry.country_code).name == entry.city
         assert {*entry.separate, *entry.further} <= names[entry.country_code]
+
+
+def test_a_city_in_two_spellings_is_warned_of():
+    names = ["São Paulo", "SAO PAULO", "Santos"]
+    features = gpd.GeoDataFrame({"city": names}, geometry=[shapely.Point(-46.6, -23.5).buffer(0.001)] * 3)
+    read_cities(features, "city", Path("r.shp"), output := Output())
+    assert [list(finding.ids) for finding in output.findings] == [names[:2]]

@@ -145,6 +145,7 @@ def test_the_boundary_file_is_read_for_labels_as_it_is_for_regions(build, tmp_pa
     ("links", "values", "warning"),
     [
         ([("O1", "A", 250_000), ("O1", None, 750_000)], {"A": 250}, ""),
+        ([("O1", "A", 0.4), ("O2", "B", 1), ("Total", None, 1.4)], {"A": 400, "B": 3000}, "less than 1"),
         ([("O1", "A", "40%"), ("O2", "B", "20%")], {"A": 400, "B": 600}, "less than 1"),
         ([("O1", "A", 40), ("O2", "B", 20)], {"A": 1000, "B": 3000}, "if they are percentages"),
         (

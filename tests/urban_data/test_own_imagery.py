@@ -1,5 +1,6 @@
 """Street views and satellite pictures from the user's own files."""
 
+import datetime as dt
 import io
 from itertools import combinations, islice
 
@@ -204,3 +205,9 @@ def test_a_region_with_pictures_and_no_label_is_kept_apart_from_the_items(build,
     assert (list(built.items.index), list(pictured.dropna().index)) == (["b"], ["b", "a"])
     built = build(satellite={"raster": "air", "size": 32})
     assert list(pictured_regions(built.dataset)["item_id"]) == ["a", "b"]
+
+
+def test_a_month_or_a_year_must_lie_wholly_in_the_period():
+    period = dt.date(2020, 1, 1), dt.date(2021, 6, 30)
+    dates = ["2020", "2021-06", "2021-06-30", "2021", "2021-07", "2019-12-31", "0000-00-00", "soon", None]
+    assert [own for own in dates if View("v", 0, 0, taken=own).is_from(period)] == dates[:3]

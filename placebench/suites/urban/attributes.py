@@ -30,6 +30,7 @@ _SCORE = re.compile(
     (\d+(?:\.\d+|,\d(?!\d))?)(?!\d|\.\d|\ ?%|\ ?(?:[-–]|to)\ ?\d|\ ?/\ ?(?:5|100)\b)"""
 )
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")  # As in JSON's spelling of "Façade".
+_SECOND_THOUGHTS = {"final", "revised", "updated", "corrected", "correction", "actually", "so", "the"}
 _LONGEST = 20_000
 _LONGEST_NAME = 60
 
@@ -68,7 +69,9 @@ def read_scores(reply: str, own: tuple[str, ...] = ()) -> list[float]:
         lead = text[max(start, match.start() - 100) : match.start()]
         position = _own_position(lead, own) if own else _position(lead)
         start = match.end()
-        if position is not None and (score := float(match[1].replace(",", "."))) <= 10:
+        if position is None or (score := float(match[1].replace(",", "."))) > 10:
+            continue
+        if math.isnan(scores[position]) or not (own and _is_a_kind_of(lead, own[position])):
             scores[position] = score
     return scores
 
@@ -95,6 +98,12 @@ def _own_position(lead: str, names: tuple[str, ...]) -> int | None:
                 if form in spelt:
                     return spelt[form]
     return None
+
+
+def _is_a_kind_of(lead: str, name: str) -> bool:
+    """As `Unpaved road` is of `Road`: an attribute that the model added, and no second thought."""
+    words = [word for word in _words(lead.rstrip().rpartition("\n")[2]) if not word.isdigit()]
+    return words[1:] == _words(name) and words[0] not in _SECOND_THOUGHTS
 
 
 def _words(text: str) -> list[str]:

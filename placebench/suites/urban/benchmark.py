@@ -125,6 +125,9 @@ def read_targets(dataset: Dataset[UrbanSettings], variant: Variant, split: str |
     """One row a task and region, in that order, with `truth` and `unit` as the variant asks for them."""
     targets = dataset.tables.read(URBAN_TARGETS)
     targets["task"] = task_names(targets)
+    if variant.method == "normalized":  # A region's rank in its city does not depend on what was sampled.
+        regions = dataset.tables.read(URBAN_ITEMS, ["item_id", "city", "country", "kind"])
+        targets["rating"] = _ratings(targets, regions)
     if split:
         targets = targets[targets["split"] == split]
     if variant.indicators:
@@ -134,7 +137,7 @@ def read_targets(dataset: Dataset[UrbanSettings], variant: Variant, split: str |
         return targets.assign(truth=targets["value"])
     # One task never mixes a task file's scale with ours.
     is_given = targets["reference_normalized"].notna().groupby(targets["task"]).transform("all")
-    ours = _ratings(targets, dataset.tables.read(URBAN_ITEMS, ["item_id", "city", "country", "kind"]))
+    ours = targets.pop("rating")
     return targets.assign(truth=targets["reference_normalized"].where(is_given, ours), unit=SCALE_UNIT)
 
 

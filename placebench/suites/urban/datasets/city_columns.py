@@ -42,6 +42,13 @@ def read_cities(features: gpd.GeoDataFrame, named: str | None, path: Path, outpu
             break
     if cities.isna().all() and (municipality := _one_municipality(features, path)):
         return cities.fillna(municipality)
+    names = pd.Series(cities.dropna().unique(), dtype="str")
+    if len(alike := names[names.map(gazetteer.fold).duplicated(keep=False)]):
+        message = (
+            f"{path.name} spells a city in several ways, and each counts as a city of its own in folds, "
+            "ratings and maps; write them alike, or set `city`."
+        )
+        output.findings.append(Finding(CITY_CHECK, message, list(alike)))
     if refused and cities.isna().any():
         message = (
             f"{path.name} gives these codes or districts as cities, so their cities were guessed; "

@@ -41,7 +41,8 @@ def read_links(path: Path, crosswalk: Crosswalk, measured: LabelResult) -> tuple
                 "add a column that tells them apart."
             )
             measured.warn("labels_are_plausible", message, [f"row {row}" for row in twins])
-        is_link |= sheet.frame[" source"].notna() & sheet.frame[" weight"].str.match(r"[\d.,]")
+        sources = sheet.frame[" source"]  # One with no region at all may be a total.
+        is_link |= ids.among(sources, sources[is_link]) & sheet.frame[" weight"].str.match(r"[\d.,]")
     sheet = sheet.only(is_link & ~is_twin)
     weights = _weights(sheet) if weighted else pd.Series(1.0, sheet.frame.index)
     if not (weights >= 0).all():

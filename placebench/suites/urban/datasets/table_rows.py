@@ -65,7 +65,7 @@ def read_rows(
 
 
 def fit_ids(sheet: Sheet, known: pd.Index, measured: LabelResult) -> Sheet:
-    """Without their leading zeros, district 1 and section 10 would run together as 11 and 0 do."""
+    """Without their leading zeros, district 10 and section 1 would read as district 1 and section 01."""
     parts = sheet.frame.filter(regex=r"^id \d$").sort_index(axis=1)
     if parts.empty or (padded := joins.with_lost_zeros(parts, known)) is None:
         return sheet

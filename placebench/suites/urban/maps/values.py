@@ -22,7 +22,7 @@ from placebench.suites.urban.settings import FoldRule
 SUFFIXES = {"value": "", "low": "_low", "high": "_high", "truth": "_label"}
 """Of a task's columns."""
 FLAG, NOTE = "is_unlike_training", "note"
-_ENOUGH_CITIES = 5
+_ENOUGH_CITIES = _ENOUGH_LABELS = 5
 
 
 @dataclass
@@ -98,13 +98,13 @@ class _Task:
         self.warnings: list[str] = []
 
     def estimate(self) -> pd.DataFrame:
-        """A region is as uncertain as a held-out zone or, if its city has no labels, a held-out city."""
-        labelled = set(cities(self.known))
-        is_new = ~cities(self.rows).isin(labelled)
+        """A region is as uncertain as a held-out zone or, if its city has few labels, a held-out city."""
+        labelled = cities(self.known).value_counts()
+        is_new = ~cities(self.rows).isin(labelled.index[labelled >= _ENOUGH_LABELS])
         if is_new.any() and len(labelled) < _ENOUGH_CITIES:
             basis = f"only {len(labelled)} labelled cities" if len(labelled) > 1 else "zones of one city"
             self.warnings.append(
-                f"intervals in cities without labels rest on {basis}, and may be far too narrow."
+                f"intervals in cities with few or no labels rest on {basis}, and may be far too narrow."
             )
         is_new &= len(labelled) > 1
         groups: dict[FoldRule, pd.DataFrame] = {"zones": self.rows[~is_new], "cities": self.rows[is_new]}
