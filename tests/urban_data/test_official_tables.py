@@ -300,3 +300,14 @@ def test_of_two_usual_id_columns_the_one_that_fits_is_read(tmp_path):
     path = save(tmp_path / "t.csv", "id tract v", [("a", "06027000300", 5), ("b", "06027000300", 6)])
     measured = Measured(measure_table(path, indicator(path), pd.Index(["a", "b"])))
     assert (measured.values, measured.warnings) == ({"a": 5, "b": 6}, "")
+
+
+def test_a_workbook_s_text_is_told_from_its_numbers(tmp_path):
+    def measured(cells, **more):
+        pd.DataFrame({"id": list("ab"), "v": cells}).to_excel(path := tmp_path / "t.xlsx")
+        return Measured(measure_table(path, indicator(path, **more), pd.Index(list("ab"))))
+
+    assert "may have a point between thousands" in measured(["91.113", "1.216"]).warnings
+    assert measured([91.113, 1.216]).warnings == measured([1.216, 500]).warnings == ""
+    assert measured([1.216, "1,402"], decimal=",").values == {"a": 1.216, "b": 1.402}
+    assert measured(["1.216", 2.5], decimal=",").values == {"a": 1216, "b": 2.5}

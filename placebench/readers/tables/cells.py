@@ -17,6 +17,10 @@ Row = tuple[int, Sequence[str]]
 BLANKS = " \t\n\r\xa0\ufeff\u200b\u202f\u3000\x1a\0"
 
 
+class Number(str):
+    """A workbook's real number, as against one that it keeps as text."""
+
+
 def as_text(value: Any) -> str:
     match value:
         case None:
@@ -39,9 +43,10 @@ def as_shown(value: Any, number_format: str | None) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         style = re.sub(r'"[^"]*"|\\.|_.', "", number_format or "")
         if "%" in style:
-            return f"{Decimal(repr(value)).scaleb(2):f}%"
+            return Number(f"{Decimal(repr(value)).scaleb(2):f}%")
         if re.fullmatch("00+", style) and value == int(value):
             return f"{int(value):0{len(style)}d}"
+        return Number(as_text(value))
     return as_text(value)
 
 

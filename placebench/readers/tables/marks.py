@@ -155,7 +155,8 @@ def _refuse_lone_footnotes(
     """A cell of only `(1)` or `[1]` more often points to a note than gives a figure."""
     for row, text in texts[texts.str.fullmatch(r"[(\[] ?[1-9] ?[)\]]")].drop_duplicates().items():
         if text[0] in openers and _key(text) not in known:
-            value = f'["{text}"] if it is a footnote, or else `brackets` to `flag` or `negative`'
+            kinds = "`flag` or `negative`" if text[0] == "(" else "`flag`"
+            value = f'["{text}"] if it is a footnote, or else `brackets` to {kinds}'
             remedy = sheet.file.remedy("missing", value, "write it without brackets, or leave the cell empty")
             raise sheet.error(row, f"'{text}' in column {sheet.headers[name]} may be no figure; {remedy}.")
 

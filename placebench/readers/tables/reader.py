@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from placebench.errors import InputError
 from placebench.readers.files import AnyFile, DataFile
-from placebench.readers.tables.cells import BLANKS, Row
+from placebench.readers.tables.cells import BLANKS, Number, Row
 from placebench.readers.tables.delimited import NotClean
 from placebench.readers.tables.header import Header, Spellings, find_header
 from placebench.readers.tables.numerals import (
@@ -45,6 +45,8 @@ class Sheet:
     """The decimal mark that the user stated, or that the format fixes."""
     shown_marks: frozenset[Mark]
     """The decimal marks that the file's first rows show."""
+    dotted: Mapping[str, Literal["text", "number"]]
+    """How a workbook's first rows hold such cells as 1.234, for the columns that have any."""
 
     @property
     def path(self) -> Path:
@@ -67,8 +69,9 @@ class Sheet:
             is_plain = texts.str.fullmatch(r"[-+]?[0-9]+")
             if not self.separator:  # Beside numbers kept as text, real ones come with a point.
                 is_real = texts.str.fullmatch(PLAIN)
-                if (is_real & ~is_plain & ~texts.str.fullmatch(AMBIGUOUS)).any():
-                    is_plain = is_real
+                is_sure = is_real & ~texts.str.fullmatch(AMBIGUOUS)
+                kind = self.dotted.get(name, "number" if (is_sure & ~is_plain).any() else "text")
+                is_plain = is_real if kind == "number" else is_sure
         else:
             is_plain = texts.str.fullmatch(PLAIN)
             if self.separator and not is_small:
@@ -150,8 +153,19 @@ def scan_table(
                 positions.setdefault(name, position)
     headers = {name: header.names[position] for name, position in positions.items()}
     shown = frozenset(marks_shown(cell for _, cells in header.rows_below for cell in cells))
+    dotted = {name: kind for name, at in positions.items() if (kind := _dotted_kind(header, at))}
     for frame in _frames(header, positions, file.path):
-        yield Sheet(file, frame, headers, header.reading.separator, decimal or header.reading.decimal, shown)
+        yield Sheet(
+            file, frame, headers, header.reading.separator, decimal or header.reading.decimal, shown, dotted
+        )
+
+
+def _dotted_kind(header: Header, position: int) -> Literal["text", "number"] | None:
+    if not header.reading.sheet:
+        return None
+    cells = (own[position] for _, own in header.rows_below if position < len(own))
+    dotted = [cell for cell in cells if "." in cell and re.match(rf"\s*{AMBIGUOUS}(?![\d.,])", cell)]
+    return None if not dotted else "number" if all(isinstance(own, Number) for own in dotted) else "text"
 
 
 def _frames(header: Header, positions: Mapping[str, int], path: Path) -> Iterator[pd.DataFrame]:

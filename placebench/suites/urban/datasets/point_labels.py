@@ -145,7 +145,7 @@ def _features(
     frame = pd.DataFrame(cells, features.index).set_axis(features.index + 1)
     centres = shapely.centroid(shapes.in_degrees(features, crs, path))
     lon, lat = shapely.bounds(centres).T[:2]
-    yield Sheet(file, frame, columns, None, decimal, frozenset()), lon, lat
+    yield Sheet(file, frame, columns, None, decimal, frozenset(), {}), lon, lat
 
 
 def _rows(path: Path, columns: dict[str, str], indicator: Indicator, crs: str | None) -> Iterator[Piece]:

@@ -69,6 +69,8 @@ class ValueReader:
         """Where no figure shows which it is, a point before three digits was read as a decimal one."""
         is_dotted = texts.str.fullmatch(AMBIGUOUS) & texts.str.contains(".", regex=False)
         dotted, others = values[texts.index[is_dotted]], values[texts.index[~is_dotted]]
+        if sheet.dotted.get(column) == "number":
+            return
         if dotted.empty or dotted.abs().max() >= 1000 or "." in marks_shown(texts[~is_dotted].unique()):
             return
         doubt = (
@@ -83,9 +85,11 @@ class ValueReader:
             is_tabbed and not sheet.shown_marks
         ):
             raise sheet.error(dotted.index[0], doubt)
-        # Another column's decimal point proves little here, and a workbook's real numbers end in no zero.
-        is_doubtful = sheet.separator == ";" or (
-            not sheet.separator and texts[dotted.index].str.endswith("0").any()
+        # Another column's decimal point proves little here, and real numbers end in no zero.
+        is_doubtful = (
+            sheet.separator == ";"
+            or column in sheet.dotted
+            or (not sheet.separator and texts[dotted.index].str.endswith("0").any())
         )
         if is_doubtful and not self.indicator.value:  # A ratio's parts are mostly counts.
             raise sheet.error(dotted.index[0], doubt)
