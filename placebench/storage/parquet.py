@@ -42,8 +42,13 @@ def to_frame(pieces: Iterable[pa.Table], table: Table, columns: Sequence[str] | 
     return rows.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}.get)
 
 
+def frame_of(rows: Sequence[Sequence[object]], table: Table, columns: Sequence[str]) -> pd.DataFrame:
+    """In the table's own types, in which rows take little memory and pass quickly between processes."""
+    schema = pa.schema([table.arrow.field(name) for name in columns])
+    return to_frame([pa.Table.from_struct_array(pa.array(rows, pa.struct(schema)))], table, columns)
+
+
 def typed(frame: pd.DataFrame, table: Table) -> pd.DataFrame:
-    """With the table's own types, in which rows take little memory and pass quickly between processes."""
     return to_frame([_to_arrow(frame, table, {})], table, list(frame.columns))
 
 

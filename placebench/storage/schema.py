@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import pyarrow as pa
@@ -54,6 +55,6 @@ class Table:
     is_view: bool = True
     """Whether users see it under its own name. Every table is also in the private SQL schema `lake`."""
 
-    @property
+    @cached_property
     def arrow(self) -> pa.Schema:
         return pa.schema([(name, _ARROW_TYPES[kind]) for name, (kind, _) in self.columns.items()])

@@ -16,7 +16,8 @@ VIGO = {"city": "Vigo", "country": "Spain", "lat": 42.24, "lon": -8.72}
 
 
 def placed(reply):
-    return place_all([parse(reply)])[0]
+    [(_, _, found)] = place_all([parse(reply)])
+    return found
 
 
 @pytest.mark.parametrize(

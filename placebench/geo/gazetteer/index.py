@@ -69,6 +69,7 @@ def open_index(path: Path) -> sqlite3.Connection:
 def _open(path: Path) -> sqlite3.Connection:
     index = sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False)
     try:
+        index.execute("PRAGMA mmap_size = 100000000")  # Else most lookups would read the file.
         index.execute("SELECT * FROM town_names LIMIT 1")
     except sqlite3.Error:
         index.close()

@@ -1,9 +1,8 @@
 """Whether an answered name is the labelled place, and why."""
 
 import math
-from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from placebench.geo import gazetteer
 from placebench.geo.gazetteer import State, Town
@@ -16,15 +15,17 @@ _SAME_PLACE_KM = 50
 """Namesakes this close are one place to a traveller, such as a town and the township around it."""
 
 
-class Truth(NamedTuple):
+@dataclass(slots=True)
+class Truth:
     names: Names
     country_code: str | None
     state_code: str | None
     point: Point | None
 
 
-class Place(NamedTuple):
-    """What an answer's names were taken to mean."""
+@dataclass(slots=True, eq=False)
+class Place:
+    """What an answer's names were taken to mean. Answers share one, so it is quick to find in a cache."""
 
     names: Names
     country_code: str | None
@@ -39,13 +40,13 @@ _UNANSWERED: Verdict = False, "not answered"
 
 def resolve(names: Names, point: Point | None) -> Place:
     """Among namesakes, the one at the answer's own coordinates, else the largest."""
-    country_code, state, towns = _candidates(names)
-    town = towns[0] if towns else None
-    if point and len(towns) > 1 and _km(nearest := _nearest(towns, point), point) < 2 * _SAME_PLACE_KM:
-        town = nearest
-    if not names.country:
-        country_code = state.country_code if state else town.country_code if town else None
-    return Place(names, country_code, state, town)
+    places = _candidates(names)
+    nearest, least_km = places[0], 2.0 * _SAME_PLACE_KM
+    if point and len(places) > 1:
+        for place in places:
+            if place.town and (km := _km(place.town, point)) < least_km:
+                nearest, least_km = place, km
+    return nearest
 
 
 def judge(answer: Place, truth: Truth, stated: Place | None = None) -> tuple[Verdict, Verdict, Verdict]:
@@ -95,9 +96,9 @@ def _state(answer: Place, truth: Truth) -> Verdict:
 def _city(answer: Place, truth: Truth) -> Verdict:
     if not answer.names.city:
         return _UNANSWERED
-    is_same_name = _is_same_name(answer.names.city, truth.names.city)
-    meanings = _town_ids(answer.names.city)
-    labelled = _labelled_town(truth) if is_same_name or meanings & _town_ids(truth.names.city) else None
+    (key, meanings), (true_key, true_meanings) = _meanings(answer.names.city), _meanings(truth.names.city)
+    is_same_name = key == true_key
+    labelled = _labelled_town(truth) if is_same_name or not meanings.isdisjoint(true_meanings) else None
     if not is_same_name and not (labelled and labelled.geoname_id in meanings):
         return False, "another place" if answer.town else "unknown name"
     if _is_abroad(answer, truth):
@@ -116,13 +117,18 @@ def _city(answer: Place, truth: Truth) -> Verdict:
 
 
 @lru_cache(maxsize=2**17)
-def _candidates(names: Names) -> tuple[str | None, State | None, tuple[Town, ...]]:
+def _candidates(names: Names) -> tuple[Place, ...]:
+    """One for each town of the name, the likeliest first; else one without a town."""
     country = gazetteer.find_country(names.country) if names.country else None
     code = country.code if country else None
     state = state_named(names.state, code, names.city) if names.state else None
     if names.city and not state and "," in names.city:  # As in "Portland, Maine".
         state = gazetteer.find_state(names.city.split(",")[1], code)
-    return code, state, _towns(names.city, code, state.code if state else None) if names.city else ()
+    towns = _towns(names.city, code, state.code if state else None) if names.city else ()
+    if not names.country and state:
+        code = state.country_code
+    places = (Place(names, code if names.country or state else own.country_code, state, own) for own in towns)
+    return tuple(places) or (Place(names, code, state, None),)
 
 
 @lru_cache(maxsize=2**17)
@@ -138,8 +144,9 @@ def _towns(city: str, country_code: str | None, state_code: str | None) -> tuple
 
 
 @lru_cache(maxsize=2**17)
-def _town_ids(city: str) -> frozenset[int]:
-    return frozenset(town.geoname_id for town in _towns(city, None, None))
+def _meanings(city: str) -> tuple[str, frozenset[int]]:
+    """The name's key, and the ids of the towns that go by it."""
+    return _key(city), frozenset(town.geoname_id for town in _towns(city, None, None))
 
 
 def _lies_in(truth: Truth, country_code: str) -> bool:
@@ -150,11 +157,10 @@ def _lies_in(truth: Truth, country_code: str) -> bool:
 
 
 def _labelled_town(truth: Truth) -> Town | None:
-    towns = _towns(truth.names.city, truth.country_code, None)
-    near = (town for town in towns if truth.point and _km(town, truth.point) <= _SAME_PLACE_KM)
-    return next(near, None) or next(
-        iter(_towns(truth.names.city, truth.country_code, truth.state_code)), None
-    )
+    for town in _towns(truth.names.city, truth.country_code, None):
+        if truth.point and _km(town, truth.point) <= _SAME_PLACE_KM:
+            return town
+    return next(iter(_towns(truth.names.city, truth.country_code, truth.state_code)), None)
 
 
 @lru_cache(maxsize=2**14)
@@ -173,10 +179,6 @@ def _is_same_name(first: str | None, second: str | None) -> bool:
 @lru_cache(maxsize=2**17)
 def _key(name: str) -> str:
     return gazetteer.bare(name.partition(",")[0])
-
-
-def _nearest(towns: Sequence[Town], point: Point) -> Town:
-    return min(towns, key=lambda town: _km(town, point))
 
 
 def _km(town: Town, point: Point) -> float:

@@ -2,10 +2,10 @@
 
 import math
 import re
-from functools import lru_cache
 from typing import Any
 
 import orjson
+import pandas as pd
 
 from placebench.geo import gazetteer
 from placebench.suites.geolocation.addresses import Names
@@ -44,22 +44,20 @@ def has_landmark(note: object) -> bool:
     return not _DENIAL.search(text)
 
 
-def is_same(answer: str | None, label: str | None, level: str) -> bool | None:
+def are_same(answers: pd.Series, labels: pd.Series, level: str) -> pd.Series:
     """The authors compared strings, ignoring case, after two replacements, and only where both are given."""
-    return (
-        None if answer is None or label is None else _comparable(answer, level) == _comparable(label, level)
-    )
+    is_same = (answers == labels).astype("boolean").mask(answers.isna() | labels.isna())
+    unequal = is_same.index[~is_same.fillna(True)]
+    pairs = zip(answers[unequal].tolist(), labels[unequal].tolist(), strict=True)
+    is_same[unequal] = [_comparable(answer, level) == _comparable(label, level) for answer, label in pairs]
+    return is_same
 
 
-@lru_cache(maxsize=2**17)
 def _comparable(name: str, level: str) -> str:
-    if (
-        level == "state"
-        and (state := gazetteer.find_state(name, "US"))
-        and state.name.lower() == name.lower()
-    ):
+    lower = name.lower()
+    if level == "state" and (state := gazetteer.find_state(name, "US")) and state.name.lower() == lower:
         return state.code[3:].lower()
-    return "usa" if (level, name.lower()) == ("country", "united states") else name.lower()
+    return "usa" if level == "country" and lower == "united states" else lower
 
 
 def _confidence(value: object) -> int | None:

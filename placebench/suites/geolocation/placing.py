@@ -1,8 +1,8 @@
 """Gives an answer what it left out: names for its point, and a point for its names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
 
 from placebench.geo import gazetteer, outlines
 from placebench.geo.gazetteer.facts import SOVEREIGNS
@@ -16,7 +16,8 @@ _Around = tuple[str | None, str | None, str | None]
 _LABELLED = Names("field", "field", "field")
 
 
-class Placed(NamedTuple):
+@dataclass(slots=True)
+class Placed:
     stated: Place
     """By the reply's own names alone."""
     place: Place
@@ -25,17 +26,18 @@ class Placed(NamedTuple):
     name_sources: Names
 
 
-def place_all(guesses: Sequence[Guess]) -> list[Placed]:
-    stated = [resolve(guess.names, guess.point) for guess in guesses]
-    pairs = list(zip(guesses, stated, strict=True))
-    around = _around(list({guess.point for guess, own in pairs if guess.point and _lacks_names(own)}))
-    return [
-        _placed(guess, own, around.get(guess.point) if _lacks_names(own) else None) for guess, own in pairs
-    ]
-
-
-def _lacks_names(place: Place) -> bool:
-    return not (place.names.city and (place.country_code or place.names.country))
+def place_all(guesses: Iterable[Guess]) -> Iterator[tuple[int, Guess, Placed]]:
+    """Each with its position. Points that need names come last, since those are best found together."""
+    unnamed = []
+    for position, guess in enumerate(guesses):
+        stated = resolve(guess.names, guess.point)
+        if guess.point and not (stated.names.city and (stated.country_code or stated.names.country)):
+            unnamed.append((position, guess, stated))
+        else:
+            yield position, guess, _placed(guess, stated, None)
+    around = _around(list({guess.point for _, guess, _ in unnamed if guess.point}))
+    for position, guess, stated in unnamed:
+        yield position, guess, _placed(guess, stated, around[guess.point])
 
 
 def _around(points: list[Point]) -> dict[Point | None, _Around]:
@@ -72,9 +74,9 @@ def _named(
     added = _implied(stated, around)
     sources = [own or (name and origin) for own, (name, origin) in zip(sources, added, strict=True)]
     names = Names(*(own or name for own, (name, _) in zip(stated.names, added, strict=True)))
-    place = resolve(names, point) if around else stated._replace(names=names)
+    place = resolve(names, point) if around else replace(stated, names=names)
     if not place.state and place.town and place.town.state_code and not stated.names.state:
-        place = place._replace(state=gazetteer.find_state(place.town.state_code, place.town.country_code))
+        place = replace(place, state=gazetteer.find_state(place.town.state_code, place.town.country_code))
     return place, Names(*sources)
 
 

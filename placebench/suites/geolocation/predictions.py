@@ -1,8 +1,7 @@
 """From replies to predictions with their verdicts, under both protocols."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from placebench.graph.step import Output
 from placebench.journal.messages import RECEIVED
 from placebench.readers.confidence import Rating, Scale
 from placebench.readers.replies import well_formed_json
-from placebench.storage.parquet import typed
+from placebench.storage.parquet import frame_of
 from placebench.suites.geolocation import paper
 from placebench.suites.geolocation.addresses import Names
 from placebench.suites.geolocation.matching import Truth, judge
@@ -67,25 +66,30 @@ def _answers_with_truth(
 
 def _read(piece: tuple[pd.DataFrame, pd.DataFrame]) -> tuple[pd.DataFrame, list[Rating | None], bytes]:
     """Both protocols' rows, from one parse of each reply. Only `paper` counts a failed request."""
-    (answers, items), guesses, read = piece, [], []
-    for status, text, recorded in _tuples(answers[["status", "text", "recorded"]]):
-        value = well_formed_json(text or "")
-        read.append(paper.read_answer(value, recorded))
-        if status != "error":
-            guesses.append(parse_with(text, value) if status == "ok" and text else NO_GUESS)
+    (answers, items), read, ratings = piece, [], []
+
+    def guesses() -> Iterator[Guess]:
+        for status, text, recorded in _tuples(answers[["status", "text", "recorded"]]):
+            value = well_formed_json(text or "")
+            read.append(paper.read_answer(value, recorded))
+            if status != "error":
+                guess = parse_with(text, value) if status == "ok" and text else NO_GUESS
+                ratings.append(guess.rating)
+                yield guess
+
     is_received = (answers["status"] != "error").to_numpy()
-    standard = _standard(guesses, *(own[is_received].reset_index(drop=True) for own in piece))
-    ratings = [guess.rating for guess in guesses]
-    paper_rows = typed(_paper(read, answers, items), PAPER_PREDICTIONS)
-    return typed(standard, PREDICTIONS), ratings, paper_rows.to_parquet()
+    standard = _standard(guesses(), *(own[is_received].reset_index(drop=True) for own in piece))
+    return standard, ratings, _paper(read, answers, items).to_parquet()
 
 
-def _standard(guesses: list[Guess], answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
-    truths = (
+def _standard(guesses: Iterable[Guess], answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
+    """Each guess is judged as it comes, while its reply is still in the processor's cache."""
+    truths = [
         Truth(Names(city, state, country), country_code, state_code, None if lat is None else (lat, lon))
         for _, lat, lon, city, state, country, country_code, state_code, _ in _tuples(items)
-    )
-    rows = pd.DataFrame(map(_judged, guesses, place_all(guesses), truths), columns=_COLUMNS, dtype=object)
+    ]
+    judged = {at: _judged(guess, placed, truths[at]) for at, guess, placed in place_all(guesses)}
+    rows = frame_of([judged[at] for at in range(len(truths))], PREDICTIONS, _COLUMNS)
     return rows.assign(
         item_id=answers["item_id"],
         repeat=answers["run"],
@@ -119,10 +123,10 @@ def _judged(guess: Guess, placed: Placed, truth: Truth) -> tuple[Any, ...]:
 
 
 def _paper(read: list[tuple[Any, ...]], answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
-    rows = pd.DataFrame(read, columns=paper.COLUMNS, dtype=object)
+    rows = frame_of(read, PAPER_PREDICTIONS, paper.COLUMNS)
     for level in _LEVELS:
-        labels = items[level].where(items["is_labelled"].astype(bool)).to_numpy(object, na_value=None)
-        rows[f"is_{level}_correct"] = list(map(paper.is_same, rows[level].tolist(), labels, repeat(level)))
+        labels = items[level].where(items["is_labelled"].astype(bool))
+        rows[f"is_{level}_correct"] = paper.are_same(rows[level], labels, level)
     return rows.assign(item_id=answers["item_id"], repeat=answers["run"], distance_km=_distances(rows, items))
 
 
