@@ -5,13 +5,15 @@ So a sample or an interrupted run adds to a result, and never replaces what was 
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from placebench.evaluation.experiments.asking import RUN_STRIDE, ask_about, runs_of, why_not_varied
+from placebench.evaluation.ids import positions_of
 from placebench.evaluation.imports import imported_answers
 from placebench.evaluation.parallel import PIECE_ROWS, in_processes
 from placebench.evaluation.registry import suite_of
@@ -22,10 +24,12 @@ from placebench.graph.step import Output
 from placebench.inference.askers import JournalAsker
 from placebench.journal.messages import Question, Reply, Request
 from placebench.storage.hashing import draw
-from placebench.storage.parquet import typed
+from placebench.storage.parquet import frame_of
 
 SLICE_ITEMS = 20_000
+_ASKED_COLUMNS = ["item_id", "task", "part", "repeat", "run", "stage", "answered_by"]
 _REPLY_COLUMNS = [name for name in ANSWERS.columns if name in Reply.__dataclass_fields__]
+_of_reply = attrgetter(*_REPLY_COLUMNS)
 
 
 def why_not(trial: Trial[Any]) -> str | None:
@@ -85,11 +89,13 @@ def slices(
     One run comes whole before the next, so a ceiling cuts off repeats first.
     """
     items = suite_of(trial.dataset).items(trial)
-    slice_of = pd.Index(sample_of(items, limit)).get_indexer(items["item_id"]) // size
+    ids = items["item_id"]
+    order = ids.factorize()[0] if limit is None else positions_of(ids, pd.Index(sample_of(items, limit)))
+    slice_of = order // size
+    items, ends = items.take(slice_of.argsort(kind="stable")), np.bincount(slice_of + 1).cumsum()
     for run in runs_of(trial):
-        for number, rows in items.groupby(slice_of):
-            if number >= 0:
-                yield rows.reset_index(drop=True), run
+        for start, end in pairwise(ends):
+            yield items.iloc[start:end].reset_index(drop=True), run
 
 
 class _Stage(NamedTuple):
@@ -116,17 +122,11 @@ class _Recorder(JournalAsker):
     def observe(self, stage: str, model: str, questions: Sequence[Question], replies: list[Reply]) -> None:
         requests = [q.request if isinstance(q.request, Request) else None for q in questions]
         wordings = {(own.system, own.prompt) for own in requests if own} if model == self.model else ()
-        rows = pd.DataFrame(map(attrgetter(*_REPLY_COLUMNS), replies), columns=_REPLY_COLUMNS, dtype=object)
-        rows = rows.assign(
-            item_id=[question.item_id for question in questions],
-            task=[question.task for question in questions],
-            part=[question.part for question in questions],
-            repeat=[sum(divmod(own.repeat, RUN_STRIDE)) if own else self._run for own in requests],
-            run=self._run,
-            stage=stage,
-            answered_by=model,
-        )
+        repeats = (sum(divmod(own.repeat, RUN_STRIDE)) if own else self._run for own in requests)
+        values = [
+            (asked.item_id, asked.task, asked.part, repeat, self._run, stage, model, *_of_reply(reply))
+            for asked, repeat, reply in zip(questions, repeats, replies, strict=True)
+        ]
+        rows = frame_of(values, ANSWERS, [*_ASKED_COLUMNS, *_REPLY_COLUMNS])
         hashes = {hashlib.sha256(ascii(wording).encode()).digest() for wording in wordings}
-        self._stages.append(
-            _Stage(stage, typed(rows, ANSWERS), hashes, any(own and own.images for own in requests))
-        )
+        self._stages.append(_Stage(stage, rows, hashes, any(own and own.images for own in requests)))

@@ -9,6 +9,7 @@ from placebench.evaluation import history
 from placebench.evaluation.experiments import repeats
 from placebench.evaluation.experiments.leaks import leak
 from placebench.evaluation.health import health_problem, why_unranked
+from placebench.evaluation.ids import positions_of
 from placebench.evaluation.registry import suite_of
 from placebench.evaluation.steps import ANSWERS_STEP, ITEMS, PREDICTIONS, SCORES, node_of
 from placebench.evaluation.suite import Trial
@@ -82,12 +83,14 @@ def _result(trial: Trial[Any], unfinished: str | None) -> dict[str, Any]:
     why_not, item_ids = answers.facts["why_not"], pd.Index(suite.items(trial)["item_id"].unique())
     columns = ["item_id", "status", "error", "cost_usd", "answered_by", "model_version", "answered_at"]
     rows = trial.tables.read(ANSWERS, [*columns, "request_key"])
-    rows = rows[item_ids.get_indexer(rows["item_id"]) >= 0]
+    rows = rows.assign(item=positions_of(rows["item_id"], item_ids))
+    rows = rows[rows["item"] >= 0]
     received = rows[rows["status"].isin(RECEIVED)]
     paid = received[received["request_key"].isna() | ~received["request_key"].duplicated()]["cost_usd"]
     own = received[received["answered_by"] == trial.model_name]
     # A live trial has a row for every request that it needs; a log may simply leave items out.
-    unlogged = len(item_ids) - rows["item_id"].nunique() if trial.source == "imported" else 0
+    n_listed = rows["item"].nunique()
+    unlogged = len(item_ids) - n_listed if trial.source == "imported" else 0
     needed = 0 if why_not else len(rows) + unlogged
 
     if trial.source != "imported" and not why_not:  # Items that failed to download were never asked about.
@@ -107,7 +110,7 @@ def _result(trial: Trial[Any], unfinished: str | None) -> dict[str, Any]:
         "n_items": len(item_ids),
         "n_requests": needed,
         "n_received": len(received),
-        "n_unasked_items": rows["item_id"].nunique() - rows["item_id"][rows["status"] != "unasked"].nunique(),
+        "n_unasked_items": n_listed - rows["item"][rows["status"] != "unasked"].nunique(),
         "is_complete": len(received) == needed and not unfinished,
         "note": note,
         "caveat": suite.caveat(trial.dataset.settings),

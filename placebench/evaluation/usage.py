@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from placebench.evaluation.intervals import POSITIVE
@@ -27,6 +28,10 @@ def usage_metrics(trial: Trial[Any], metrics: pd.DataFrame) -> pd.DataFrame:
 def _rows(trial: Trial[Any], metrics: pd.DataFrame) -> Iterator[dict[str, Any]]:
     suite, requests = suite_of(trial.dataset), _requests(trial)
     clusters = suite.clusters(trial)
+    # Numbers group and join far more quickly than names do.
+    ids = pd.concat([requests["item_id"], clusters["item_id"]]).factorize()[0]
+    requests["item_id"], codes = ids[: len(requests)], clusters["cluster"].factorize(sort=True)[0]
+    clusters = clusters.assign(item_id=ids[len(requests) :], cluster=np.where(codes < 0, np.nan, codes))
     for task, protocols in metrics.groupby("task")["protocol"].unique().items():
         own = requests if task == "all" else requests[requests["task"].isin([task, "all"])]
         members = clusters if task == "all" else clusters[clusters["task"].isin([task, "all"])]
@@ -34,9 +39,10 @@ def _rows(trial: Trial[Any], metrics: pd.DataFrame) -> Iterator[dict[str, Any]]:
         answers = _by_answer(own)
         items = _by_item(answers[answers["unreceived"] == 0]).join(members)
         standard = _means(items[items["cluster"].notna()])
+        is_whole = not own["unreceived"].any() and items["cluster"].notna().all()
         for protocol in protocols:
             means = standard
-            if protocol == "paper" and suite.paper_counts_failures:
+            if protocol == "paper" and suite.paper_counts_failures and not is_whole:
                 asked = own[own["status"] != "unasked"]
                 means = _means(_by_item(_by_answer(_as_zero(asked, asked["unreceived"]))).join(members))
             yield from ({"task": task, "protocol": protocol, **row} for row in means)

@@ -49,6 +49,7 @@ class ModelIdentity:
         self.slug = folder_name(self.fields)
         """Names its folder in the journal, and its rate limit."""
         self._keys = KeyEncoder(self.fields)
+        self._image_limit = capabilities.image_limit(settings)
 
     def require_same(self, home: Home) -> None:
         """Answers of edited code or weights must never be kept under the keys of the earlier ones."""
@@ -58,7 +59,7 @@ class ModelIdentity:
     def keyed(self, request: Request, max_tokens: int | None = None) -> KeyedRequest:
         """With `max_tokens`, as it would be under that output cap."""
         model = self.settings
-        images = tuple(request.images[: capabilities.image_limit(model)])
+        images = tuple(request.images[: self._image_limit])
         params = {**model.params, **request.params}
         schema = request.schema if model.structured_output else None
         max_tokens = max_tokens or capabilities.output_cap(model, request.max_tokens)

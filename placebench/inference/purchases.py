@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -95,10 +95,17 @@ def _frame(paid: pa.Table, stamps: Mapping[str, str], model: CostModel | None) -
         "request_key": pc.coalesce(paid["key"], paid[FAILED_TRY]),
         "is_batch": paid["batch"].is_valid(),
         "cost_usd": model.costs_usd(paid) if model else paid["cost_usd"],
-        "answered_at": list(map(datetime.fromisoformat, paid["answered_at"].to_pylist())),
+        "answered_at": _times(paid["answered_at"]),
         "segment": list(map(stamps.get, paid["segment"].to_pylist())),
     }
     return pa.table(columns, PURCHASES.arrow).to_pandas(types_mapper=pd.ArrowDtype)
+
+
+def _times(texts: pa.ChunkedArray) -> Any:
+    try:
+        return texts.cast(pa.timestamp("us"))
+    except pa.ArrowInvalid:  # Python reads more forms, such as those with a time zone.
+        return list(map(datetime.fromisoformat, texts.to_pylist()))
 
 
 def _records(home: Home) -> Iterator[tuple[str, Record]]:

@@ -79,7 +79,7 @@ class ResponseIndex:
 
     def records(self, keys: Iterable[str]) -> dict[str, Record]:
         """For each key that has one: the first received reply, else the latest error or set-aside reply."""
-        shorts = {key.encode()[:32] for key in keys}
+        shorts = dict.fromkeys([key.encode()[:32] for key in keys])  # Often in the journal's order already.
         with self._lock:
             found = (self._received.get(s) or self._suspects.get(s) or self._failed.get(s) for s in shorts)
             records = self._reader.fetch([self._unpack(packed) for packed in found if packed])

@@ -15,6 +15,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -144,23 +145,29 @@ class Reader:
         return any(segments.get(name, 0) < size for name, size in self._sizes.items())
 
     def read_new(self, segments: Mapping[str, int]) -> Iterator[tuple[Place, Record]]:
-        for chunk in self.new_chunks(segments):
-            yield from self.decoded(chunk)
+        with self.new_chunks(segments) as chunks:
+            for chunk in chunks:
+                yield from self.decoded(chunk)
 
-    def new_chunks(self, segments: Mapping[str, int]) -> Iterator[list[Lines]]:
-        """A few megabytes at a time. The reader moves on only once all were taken, so a fault skips none."""
+    @contextlib.contextmanager
+    def new_chunks(self, segments: Mapping[str, int]) -> Iterator[Iterator[list[Lines]]]:
+        """A few megabytes at a time. The reader moves on when the block ends well, so a fault skips none."""
         grown = {name: size for name, size in segments.items() if size > self._sizes.get(name, 0)}
         offsets = {name: self._offsets.get(name, 0) for name in grown}
-        chunk, chunk_bytes = [], 0
-        for name, file in self._opened(list(grown), grown):
-            for data in self._tail(name, file, grown[name]):
-                chunk.append(Lines(name, offsets[name], data))
-                offsets[name] += len(data)
-                if (chunk_bytes := chunk_bytes + len(data)) > _CHUNK_BYTES // 2:
-                    yield chunk
-                    chunk, chunk_bytes = [], 0
-        if chunk:
-            yield chunk
+
+        def chunks() -> Iterator[list[Lines]]:
+            chunk, chunk_bytes = [], 0
+            for name, file in self._opened(list(grown), grown):
+                for data in self._tail(name, file, grown[name]):
+                    chunk.append(Lines(name, offsets[name], data))
+                    offsets[name] += len(data)
+                    if (chunk_bytes := chunk_bytes + len(data)) > _CHUNK_BYTES // 2:
+                        yield chunk
+                        chunk, chunk_bytes = [], 0
+            if chunk:
+                yield chunk
+
+        yield chunks()
         self._sizes |= grown
         self._offsets |= offsets
 
@@ -182,7 +189,7 @@ class Reader:
 
     def fetch(self, places: Iterable[Place]) -> Iterator[Record]:
         """The records at these places, in the journal's order. Neighbours share a read."""
-        inside = {name: list(some) for name, some in groupby(sorted(places), lambda place: place.segment)}
+        inside = {name: list(some) for name, some in groupby(sorted(places), itemgetter(0))}
         for name, file in self._opened(list(inside), self._sizes):
             path = self._store.path(name)
             for run in _runs(inside[name]):
@@ -219,14 +226,15 @@ class Reader:
 
 def _runs(places: Iterable[Place]) -> Iterator[list[Place]]:
     run: list[Place] = []
+    start = end = 0
     for place in places:
-        if run and (
-            place.offset - run[-1].offset - run[-1].length > _NEARBY_BYTES
-            or place.offset - run[0].offset > _CHUNK_BYTES
-        ):
-            yield run
-            run = []
+        _, offset, length = place
+        if not run or offset - end > _NEARBY_BYTES or offset - start > _CHUNK_BYTES:
+            if run:
+                yield run
+            run, start = [], offset
         run.append(place)
+        end = offset + length
     if run:
         yield run
 

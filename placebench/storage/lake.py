@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 import uuid
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -26,7 +26,7 @@ from placebench.storage.manifests import (
     read_published,
 )
 from placebench.storage.merged_files import files_of
-from placebench.storage.parquet import Rows, to_frame, write_rows
+from placebench.storage.parquet import Rows, pieces_of, to_frame, write_rows
 from placebench.storage.schema import Table
 from placebench.storage.store import Store
 
@@ -92,6 +92,15 @@ class Partition:
             with self.derived.open(name) as file:
                 batches = pq.ParquetFile(file, pre_buffer=False).iter_batches(rows_at_once, columns=columns)
                 yield from (to_frame([pa.Table.from_batches([batch])], table, columns) for batch in batches)
+
+    def pieces(
+        self, table: Table, columns: Sequence[str], least_rows: int
+    ) -> list[Callable[[], pd.DataFrame]]:
+        """As `scan`, of a table that one step makes. A forked worker can read any piece for itself."""
+        [name], derived = self._files(table, ""), self.derived
+        # An object store's client cannot be forked.
+        file = derived.open(name) if derived.folder else pa.BufferReader(derived.read(name))
+        return list(pieces_of(file, table, columns, least_rows))
 
     def write(self, step: str, table: Table, rows: Rows) -> StoredFile:
         """No reader sees the file until it is published. `dataset` and `model` are filled in."""

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from placebench.evaluation.intervals import SHARE
+from placebench.evaluation.ids import with_items
+from placebench.evaluation.intervals import SHARE, Floats
 from placebench.evaluation.statistics import Bootstrap, Estimate
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ITEM_SCORES, METRICS
@@ -24,12 +25,8 @@ _LIMITS = {"mean_distance_km": (0, FARTHEST_KM), "geoscore": (0, 5000)}
 _NOTHING = Estimate(np.nan, np.nan, np.nan, 0)
 
 
-def geoscore(distance_km: pd.Series) -> pd.Series:
+def geoscore(distance_km: Any) -> Any:
     return 5000 * np.exp(-distance_km / 1492.7)
-
-
-def within(distance_km: pd.Series, km: float) -> pd.Series:
-    return (distance_km <= km).astype(float).mask(distance_km.isna())
 
 
 def rank_metric(trial: Trial[Any]) -> str:
@@ -88,27 +85,29 @@ def _note(protocol: str, metric: str, estimate: Estimate, items: pd.DataFrame) -
 
 
 def _predictions(trial: Trial[Any], table: Table, items: pd.DataFrame) -> pd.DataFrame:
-    rows = trial.tables.read(table, SCORED)
-    return rows.join(items["cluster"], on="item_id")
+    return with_items(trial.tables.read(table, SCORED), items[["cluster"]])
 
 
 def place_metrics(rows: pd.DataFrame) -> dict[str, Estimate]:
     """From predictions with their `cluster`. A photo counts once, with the mean of its repeats."""
-    distance = rows["distance_km"]
-    values = pd.DataFrame(
-        {
-            "identification_rate": rows["is_identified"],
-            **{metric: rows[column] for metric, column in _VERDICTS.items()},
-            "mean_distance_km": distance,
-            **{f"acc_{km}km": within(distance, km) for km in THRESHOLDS_KM},
-            "geoscore": geoscore(distance),
-        }
-    ).astype(float)
+    distance = _floats(rows["distance_km"])
+    values = {
+        "identification_rate": _floats(rows["is_identified"]),
+        **{metric: _floats(rows[column]) for metric, column in _VERDICTS.items()},
+        "mean_distance_km": distance,
+        **{f"acc_{km}km": np.where(np.isnan(distance), np.nan, distance <= km) for km in THRESHOLDS_KM},
+        "geoscore": geoscore(distance),
+    }
     bootstrap = Bootstrap(rows["cluster"])
     median = bootstrap.median(distance)
     if rows["repeat"].any():
-        values = values.groupby(rows["item_id"]).mean()
+        by_item = pd.DataFrame(values, rows.index).groupby(rows["item_id"]).mean()
+        values = {metric: _floats(by_item[metric]) for metric in values}
         bootstrap = Bootstrap(rows["cluster"].groupby(rows["item_id"]).first())
-        median = median._replace(n=int(values["mean_distance_km"].count()))
+        median = median._replace(n=int(by_item["mean_distance_km"].count()))
     means = {metric: bootstrap.mean(values[metric], _LIMITS.get(metric, SHARE)) for metric in values}
     return means | {"median_distance_km": median}
+
+
+def _floats(column: pd.Series) -> Floats:
+    return column.to_numpy(float, na_value=np.nan)

@@ -1,13 +1,13 @@
 """From replies to predictions with their verdicts, under both protocols."""
 
 from collections.abc import Iterable, Iterator
-from io import BytesIO
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from placebench.evaluation.experiments import zoom
+from placebench.evaluation.ids import positions_of
 from placebench.evaluation.parallel import PIECE_ROWS, in_processes
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ANSWERS
@@ -32,15 +32,29 @@ _COLUMNS = [
     *(column for level in _LEVELS for column in (f"is_{level}_correct", f"{level}_match")),
     *(*SCENE_FIELDS, "has_landmark"),
 ]
+_Read = tuple[pd.DataFrame, list[Rating | None], pd.DataFrame]
+"""The standard rows, their ratings, and the paper's rows."""
 
 
 def predict(trial: Trial[Any]) -> Output:
     truth_columns = ["item_id", "lat", "lon", *_LEVELS, "country_code", "state_code", "is_labelled"]
-    items = trial.dataset.tables.read(ITEMS, truth_columns).set_index("item_id")
-    scale, papers = Scale(), list[bytes]()
+    items = trial.dataset.tables.read(ITEMS, truth_columns)
+    item_at = positions_of(trial.tables.read(ANSWERS, ["item_id"])["item_id"], items.pop("item_id"))
+    truths = items.take(item_at).reset_index(drop=True)
+    columns = ["item_id", "run", "stage", "status", "text", "recorded"]
+    pieces = trial.tables.pieces(ANSWERS, columns, PIECE_ROWS)
+    scale, papers = Scale(), list[pd.DataFrame]()
+
+    def read_piece(number: int) -> _Read | None:
+        answers = pieces[number]()
+        is_asked = answers["status"].isin((*RECEIVED, "error")) & (answers["stage"] != zoom.STAGE)
+        rows = slice(answers.index[0], answers.index[-1] + 1)
+        is_scored = is_asked & (item_at[rows] >= 0)
+        scored = (own[is_scored].reset_index(drop=True) for own in (answers, truths[rows]))
+        return _read(*scored) if is_scored.any() else None
 
     def standards() -> Iterator[pd.DataFrame]:
-        for standard, ratings, paper_rows in in_processes(_read, _answers_with_truth(trial, items)):
+        for standard, ratings, paper_rows in filter(None, in_processes(read_piece, range(len(pieces)))):
             papers.append(paper_rows)
             shares = pd.Series(scale.shares(ratings), dtype=float)
             yield standard.assign(
@@ -48,25 +62,13 @@ def predict(trial: Trial[Any]) -> Output:
                 confidence_share=shares,
             )
 
-    # Tables are written in this order, so `papers` is full by its turn. It waits as Parquet, which is small.
-    paper_pieces = (pd.read_parquet(BytesIO(own)) for own in papers)
-    return Output({PREDICTIONS: standards(), PAPER_PREDICTIONS: paper_pieces})
+    # Tables are written in this order, so `papers` is full by its turn.
+    return Output({PREDICTIONS: standards(), PAPER_PREDICTIONS: papers})
 
 
-def _answers_with_truth(
-    trial: Trial[Any], items: pd.DataFrame
-) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    columns = ["item_id", "run", "stage", "status", "text", "recorded"]
-    for answers in trial.tables.scan(ANSWERS, columns, PIECE_ROWS):
-        positions = items.index.get_indexer(answers["item_id"])
-        is_asked = answers["status"].isin((*RECEIVED, "error")) & (answers["stage"] != zoom.STAGE)
-        if (is_scored := (positions >= 0) & is_asked.to_numpy()).any():
-            yield answers[is_scored].reset_index(drop=True), items.iloc[positions[is_scored]].reset_index()
-
-
-def _read(piece: tuple[pd.DataFrame, pd.DataFrame]) -> tuple[pd.DataFrame, list[Rating | None], bytes]:
+def _read(answers: pd.DataFrame, items: pd.DataFrame) -> _Read:
     """Both protocols' rows, from one parse of each reply. Only `paper` counts a failed request."""
-    (answers, items), read, ratings = piece, [], []
+    read, ratings = [], []
 
     def guesses() -> Iterator[Guess]:
         for status, text, recorded in _tuples(answers[["status", "text", "recorded"]]):
@@ -78,15 +80,15 @@ def _read(piece: tuple[pd.DataFrame, pd.DataFrame]) -> tuple[pd.DataFrame, list[
                 yield guess
 
     is_received = (answers["status"] != "error").to_numpy()
-    standard = _standard(guesses(), *(own[is_received].reset_index(drop=True) for own in piece))
-    return standard, ratings, _paper(read, answers, items).to_parquet()
+    standard = _standard(guesses(), *(own[is_received].reset_index(drop=True) for own in (answers, items)))
+    return standard, ratings, _paper(read, answers, items)
 
 
 def _standard(guesses: Iterable[Guess], answers: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     """Each guess is judged as it comes, while its reply is still in the processor's cache."""
     truths = [
         Truth(Names(city, state, country), country_code, state_code, None if lat is None else (lat, lon))
-        for _, lat, lon, city, state, country, country_code, state_code, _ in _tuples(items)
+        for lat, lon, city, state, country, country_code, state_code, _ in _tuples(items)
     ]
     judged = {at: _judged(guess, placed, truths[at]) for at, guess, placed in place_all(guesses)}
     rows = frame_of([judged[at] for at in range(len(truths))], PREDICTIONS, _COLUMNS)

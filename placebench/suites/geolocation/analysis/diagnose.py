@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from placebench.evaluation.ids import positions_of, with_items
 from placebench.evaluation.statistics import Bootstrap, Estimate
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ANSWERS, METRICS
@@ -64,7 +65,7 @@ def _scored(trial: Trial[Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
     predictions = trial.tables.read(
         PREDICTIONS, [*SCORED, "lat", "confidence", "confidence_share", *scenes.COLUMNS]
     )
-    return items, predictions.join(items[grouping], on="item_id", how="inner")
+    return items, with_items(predictions, items[grouping])
 
 
 def _sample(rows: pd.DataFrame) -> pd.DataFrame:
@@ -150,6 +151,6 @@ def _metric(protocol: str, name: str, estimate: Estimate, note: str | None) -> d
 
 def _reasonings(trial: Trial[Any], item_ids: pd.Index) -> Iterator[dict[str, str]]:
     for piece in trial.tables.scan(ANSWERS, ["item_id", "run", "text"]):
-        is_counted = (item_ids.get_indexer(piece["item_id"]) >= 0) & (piece["run"] == 0)
+        is_counted = (positions_of(piece["item_id"], item_ids) >= 0) & (piece["run"] == 0)
         for text in piece.loc[is_counted, "text"].dropna():
             yield dict(parse(text).reasoning)
