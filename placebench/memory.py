@@ -6,6 +6,8 @@ import gc
 import sys
 from collections.abc import Iterator
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
 
 @contextlib.contextmanager
 def importing() -> Iterator[None]:
@@ -34,7 +36,17 @@ def collecting_often() -> Iterator[None]:
         gc.set_threshold(*before)
 
 
+def keep_freed_memory() -> None:
+    """For a worker that fills and frees megabytes over and over: glibc would get fresh pages each time."""
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_TRIM_THRESHOLD, 128 << 20)
+        set_option(_M_MMAP_THRESHOLD, 32 << 20)
+
+
 def give_back_memory() -> None:
-    """glibc keeps what the buying thread has freed, where the scoring that follows cannot use it."""
+    """glibc and Arrow keep what a thread has freed, where the work that follows cannot use it."""
+    import pyarrow as pa
+
+    pa.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

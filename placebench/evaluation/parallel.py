@@ -15,6 +15,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from placebench.errors import PlacebenchError
+from placebench.memory import keep_freed_memory
 
 P = TypeVar("P")
 R = TypeVar("R")
@@ -72,6 +73,8 @@ def _start(work: Callable[[Any], Any], parent: int) -> None:
     global _work
     _work = work
     gc.freeze()  # Collecting would touch, and so copy, every page that it shares with the run.
+    gc.disable()
+    keep_freed_memory()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Dagster turns SIGTERM into an exception, which a worker survives. A broken pool then waits for good.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -83,4 +86,6 @@ def _start(work: Callable[[Any], Any], parent: int) -> None:
 
 
 def _run(piece: Any) -> Any:
+    gc.collect()  # Between pieces, when few objects are alive.
+    gc.freeze()
     return _work(piece)

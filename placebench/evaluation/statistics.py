@@ -73,7 +73,7 @@ class Bootstrap:
         is_below, tied = (known < middle).astype(float), np.flatnonzero(known == middle)
         tied = tied[self._codes[is_known][tied].argsort(kind="stable")]  # So that row order does not matter.
         is_below[tied] = np.clip(n / 2 - is_below.sum() - np.arange(len(tied)), 0, 1)
-        if len(self._sizes(is_known)) >= FEWEST_CLUSTERS:
+        if np.count_nonzero(np.bincount(self._codes[is_known])) >= FEWEST_CLUSTERS:
             low, high = self._share_ends(is_below, is_known) * n
             ends = ordered[np.clip([math.ceil(low) - 1, math.floor(high)], 0, n - 1)]
         return _estimate(np.median(ordered), ends, n)
@@ -88,8 +88,9 @@ class Bootstrap:
         """
         table = np.array([_floats(column) for column in columns])
         is_known = ~np.isnan(table).any(axis=0)
-        codes, sizes = np.unique(self._pooled[is_known], return_inverse=True, return_counts=True)[1:]
-        sums = np.array([np.bincount(codes, column[is_known], len(sizes)) for column in table], float)
+        counts = np.bincount(codes := self._pooled[is_known])
+        sizes = counts[counts > 0]
+        sums = np.array([np.bincount(codes, column[is_known])[counts > 0] for column in table], float)
         total, (forth, back), ends = sums.sum(axis=1, keepdims=True), unbounded_scale(limits), [np.nan] * 2
         with np.errstate(all="ignore"):
             value = statistic(*total)[0] if len(sizes) else math.nan
@@ -126,10 +127,10 @@ class Bootstrap:
         return [self._test(line[~np.isnan(line)], ~np.isnan(line)) for line in differences]
 
     def _test(self, known: Floats, is_known: Mask) -> tuple[Estimate, float]:
-        sizes, mean = self._sizes(is_known), known.mean() if len(known) else math.nan
+        (sums, sizes), mean = self._by_cluster(known, is_known), known.mean() if len(known) else math.nan
         if len(sizes) < 2:
             return _estimate(mean, [np.nan] * 2, len(known)), 1.0
-        left_out = (known.sum() - self._sums(known, is_known)) / (len(known) - sizes)
+        left_out = (known.sum() - sums) / (len(known) - sizes)
         error = math.sqrt((len(sizes) - 1) * np.var(left_out))
         by_t = 2 * stdtr(degrees_of_freedom(sizes), -abs(mean) / max(error, 1e-100))
         # However alike the differences, so few clusters could all have fallen one way by chance.
@@ -143,19 +144,17 @@ class Bootstrap:
             return self._codes
         return np.random.default_rng(SEED).permutation(self._size)[self._codes] % MAX_CLUSTERS
 
-    def _sizes(self, is_known: Mask) -> Floats:
-        """Of each cluster that has a known row."""
-        sizes = np.bincount(self._codes[is_known]).astype(float)
-        return sizes[sizes > 0]
-
-    def _sums(self, known: Floats, is_known: Mask) -> Floats:
-        codes = self._codes[is_known]
-        return np.bincount(codes, known).astype(float)[np.bincount(codes) > 0]
+    def _by_cluster(self, known: Floats, is_known: Mask) -> tuple[Floats, Floats]:
+        """The sum and the size of each cluster that has a known row."""
+        codes = self._codes if len(known) == len(is_known) else self._codes[is_known]
+        has_rows = (sizes := np.bincount(codes)) > 0
+        return np.bincount(codes, known)[has_rows].astype(float), sizes[has_rows].astype(float)
 
     def _share_ends(self, known: Floats, is_known: Mask) -> Floats:
-        if len(sizes := self._sizes(is_known)) < 2:
+        sums, sizes = self._by_cluster(known, is_known)
+        if len(sizes) < 2:
             return np.full(2, np.nan)
-        return np.array(share_interval(self._sums(known, is_known), sizes, (sizes**2).sum() / sizes.sum()))
+        return np.array(share_interval(sums, sizes, (sizes**2).sum() / sizes.sum()))
 
 
 def holm(p_values: ArrayLike) -> Floats:

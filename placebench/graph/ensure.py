@@ -17,6 +17,7 @@ from placebench.graph.manifest import INPUTS, StepManifest
 from placebench.graph.status import Snapshot, Status, hash_settings, label, status
 from placebench.graph.step import FINDINGS, Node, Output, Target
 from placebench.inference.coordination import coordinate
+from placebench.memory import give_back_memory
 from placebench.storage.hashing import digest
 from placebench.storage.manifests import StepKey, StoredFile
 
@@ -48,6 +49,7 @@ def ensure(
                 if not is_due and _has_its_images(own, manifest):
                     return manifest
             manifest = _build(own, above, found)
+            give_back_memory()
         current[own.key] = Status(manifest)
         if on_built:
             on_built(own, manifest)

@@ -14,21 +14,16 @@ from placebench.providers import prices
 from placebench.providers.paid_extras import uses_search
 
 _UNKNOWN_REPLY_TOKENS = 300
-_BILLED = (
-    "input_tokens",
-    "output_tokens",
-    "cached_tokens",
-    "cache_write_tokens",
-    "reported_usd",
-    "service_tier",
-)
+_COUNTED = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
+_BILLED = (*_COUNTED, "reported_usd", "service_tier")
 _MOST_REMEMBERED = 100_000
 
 
 class CostModel:
     def __init__(self, model: ModelSettings) -> None:
         self._model = model
-        self._uses_search = uses_search(model)
+        # Release 0.1.0 recorded costs without the fees for search.
+        self._takes_recorded = model.price is None and not uses_search(model)
         self.has_unknown_fees = prices.has_unknown_fees(model)
         self._known_usd: dict[tuple[object, ...], float] = {}
         self.margin = 1.0
@@ -59,18 +54,24 @@ class CostModel:
 
     def costs_usd(self, paid: pa.Table) -> list[float | None]:
         """Of records by column. A failed try among them costs what its tokens do."""
-        columns = (*map(paid.column, _BILLED), paid["batch"].is_valid())
-        costs = list(map(self._known_usd.get, zip(*(own.to_pylist() for own in columns), strict=True)))
+        costs = paid["cost_usd"].to_pylist() if self._takes_recorded else self._priced_usd(paid)
         if unknown := [row for row, cost in enumerate(costs) if cost is None]:
             for row, record in zip(unknown, paid.take(unknown).to_pylist(), strict=True):
                 costs[row] = self._paid_usd(record)
         return costs
 
+    def _priced_usd(self, paid: pa.Table) -> list[float | None]:
+        """All at once, where the token counts and a configured price decide alone; else None."""
+        tiers, batched = paid["service_tier"].unique(), paid["batch"].is_valid().unique()
+        if not self._model.price or uses_search(self._model) or len(tiers) != 1 or len(batched) != 1:
+            return [None] * len(paid)
+        usage = prices.Usage(*(paid[name].to_numpy() for name in _COUNTED))
+        costs = prices.token_costs_usd(self._model, usage, batched[0].as_py(), tiers[0].as_py())
+        return pa.array(costs, from_pandas=True).to_pylist()
+
     def _paid_usd(self, record: Record) -> float | None:
         """A configured `price` rules, so that a wrong one can be mended. Else the day's price stands."""
-        recorded = record.get("cost_usd")
-        # Release 0.1.0 recorded costs without the fees for search.
-        if recorded is not None and self._model.price is None and not self._uses_search:
+        if self._takes_recorded and (recorded := record.get("cost_usd")) is not None:
             return recorded
         is_batch = record.get("batch") is not None
         usage = (*map(record.get, _BILLED), is_batch)

@@ -60,7 +60,9 @@ def purchases(home: Home, earlier: Iterable[pd.DataFrame] = ()) -> Iterator[pd.D
         named = {name: CostModel(own) for name, own in models.get(slug, {}).items()}
         renamed = next(iter(named.values()), None)  # It keeps its folder.
         for paid in read_columns(Reader(store, is_sound), dict(inside), _FIELDS):
-            paid = paid.filter(pc.field("status").isin(RECEIVED) | pc.field(FAILED_TRY).is_valid())
+            paid = paid.filter(
+                pc.or_(pc.is_in(paid["status"], pa.array(RECEIVED)), paid[FAILED_TRY].is_valid())
+            )
             for name in (names := paid["model"].fill_null("")).unique().to_pylist():
                 yield _frame(paid.filter(pc.equal(names, name)), stamps, named.get(name, renamed))
 

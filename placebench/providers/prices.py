@@ -67,6 +67,15 @@ def token_cost_usd(model: ModelSettings, reply: Reply, is_batch: bool = False) -
     return _cost(model, usage, is_batch, reply.answered_at, reply.service_tier)
 
 
+def token_costs_usd(model: ModelSettings, usage: Usage, is_batch: bool, tier: str | None) -> Any:
+    """As `token_cost_usd`, for a model with a `price`. The counts are arrays, with NaN for the unknown."""
+    import numpy as np
+
+    reads = np.minimum(np.nan_to_num(usage.cache_reads), usage.input)
+    writes = np.minimum(np.nan_to_num(usage.cache_writes), usage.input - reads)
+    return _cost(model, usage._replace(cache_reads=reads, cache_writes=writes), is_batch, None, tier)
+
+
 def estimate_usd(
     model: ModelSettings,
     input_tokens: int,

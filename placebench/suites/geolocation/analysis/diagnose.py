@@ -1,6 +1,7 @@
 """Every analysis of one scored result."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,16 @@ def diagnose(trial: Trial[Any]) -> Output:
     # Regressions and word counts take each photo's first answer.
     scored = repeated.sort_values("repeat").drop_duplicates("item_id").set_index("item_id")
     sample = _sample(scored)
+    with ThreadPoolExecutor(1) as pool:  # Arrow reads through all the replies while Python fits.
+        texts = pool.submit(_texts, trial, sample.index[sample["is_identified"]])
+        output = _analyse(trial, items, repeated, scored, sample)
+    output.tables[tables.WORDS] = words.frequencies(parse(text).reasoning for text in texts.result())
+    return output
+
+
+def _analyse(
+    trial: Trial[Any], items: pd.DataFrame, repeated: pd.DataFrame, scored: pd.DataFrame, sample: pd.DataFrame
+) -> Output:
     paper = trial.tables.read(PAPER_PREDICTIONS, ["item_id", "lat", "lon", "city", *scenes.COLUMNS])
     paper = paper.drop_duplicates("item_id").set_index("item_id")
     described = {"standard": scored[scenes.is_described(scored)], "paper": paper}
@@ -50,7 +61,6 @@ def diagnose(trial: Trial[Any]) -> Output:
             tables.CALIBRATION: calibration.rename(columns={"group": "confidence"}),
             tables.COEFFICIENTS: pd.concat(coefficients),
             tables.SCENES: pd.concat(scene_counts),
-            tables.WORDS: words.frequencies(_reasonings(trial, sample.index[sample["is_identified"]])),
         }
     )
 
@@ -149,8 +159,9 @@ def _metric(protocol: str, name: str, estimate: Estimate, note: str | None) -> d
     return {"task": "all", "protocol": protocol, "metric": name, **estimate._asdict(), "note": note}
 
 
-def _reasonings(trial: Trial[Any], item_ids: pd.Index) -> Iterator[dict[str, str]]:
+def _texts(trial: Trial[Any], item_ids: pd.Index) -> list[str]:
+    found = []
     for piece in trial.tables.scan(ANSWERS, ["item_id", "run", "text"]):
         is_counted = (positions_of(piece["item_id"], item_ids) >= 0) & (piece["run"] == 0)
-        for text in piece.loc[is_counted, "text"].dropna():
-            yield dict(parse(text).reasoning)
+        found += piece.loc[is_counted, "text"].dropna().tolist()
+    return found

@@ -17,9 +17,12 @@ def scenes(predictions: pd.DataFrame) -> pd.DataFrame:
     """One column a field, with no gaps."""
     frame = pd.DataFrame(index=predictions.index)
     for field in COLUMNS[:-1]:
-        words = predictions[field].str.strip().str.lower()
-        frame[field] = words.where(words.isin(LEVELS[field]), OTHER)
-    frame["landmark"] = predictions["has_landmark"].fillna(False).map({True: "yes", False: "no"})
+        codes, written = predictions[field].factorize(use_na_sentinel=False)
+        words = written.str.strip().str.lower()
+        frame[field] = words.where(words.isin(LEVELS[field]), OTHER).take(codes)
+    frame["landmark"] = pd.Index(LEVELS["landmark"]).take(
+        predictions["has_landmark"].to_numpy(int, na_value=0)
+    )
     return frame
 
 
