@@ -138,17 +138,24 @@ def test_buying_lists_a_long_journal_a_few_times_only(make_home, monkeypatch):
     assert len(listed) <= 5
 
 
-def test_a_result_in_many_pieces_equals_one_in_a_single_piece(home, monkeypatch):
+@pytest.mark.parametrize("piece_rows", [1, 2, 5])
+def test_a_result_in_many_pieces_equals_one_in_a_single_piece(home, monkeypatch, piece_rows):
     from placebench.evaluation import answers
-    from placebench.storage.lake import Partition
+    from placebench.suites.geolocation import predictions
 
     def tables():
-        return [query(home, f"FROM {view} ORDER BY ALL") for view in ("answers", "geolocation_predictions")]
+        for step in ("answers", "predictions"):
+            ensure(node_of(trial, step), force=True)
+        views = ("lake.answers", "geolocation_predictions", "geolocation_paper_predictions")
+        return [query(home, f"FROM {view} WHERE model = 'm0' ORDER BY ALL") for view in views]
 
+    # The second repeat is unasked, so some pieces have nothing to score.
+    home = edited(home, lambda config: config["datasets"]["d0"].update(repeats=2))
+    trial = open_trial(home, "m0", "d0")
     whole = tables()
-    monkeypatch.setattr(answers.slices, "__defaults__", (None, 2))
-    monkeypatch.setattr(Partition.scan, "__defaults__", (None, 2, ""))
-    for step in ("answers", "predictions"):
-        ensure(node_of(open_trial(home, "m0", "d0"), step), force=True)
+    assert [(rows["dataset"] == "d0").sum() for rows in whole] == [24, 12, 12]
+    for module in (answers, predictions):
+        monkeypatch.setattr(module, "PIECE_ROWS", piece_rows)
     for rows, expected in zip(tables(), whole, strict=True):
         pd.testing.assert_frame_equal(rows, expected)
+    assert len(trial.tables.pieces(answers.ANSWERS, ["item_id"], piece_rows)) >= 4

@@ -1,6 +1,8 @@
 """Reading the journal by column gives what reading it by record does."""
 
 import tempfile
+from contextlib import closing
+from itertools import cycle
 from pathlib import Path
 from unittest import mock
 
@@ -10,7 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from placebench.config.settings import ModelSettings
 from placebench.errors import InputError
+from placebench.inference import purchases
+from placebench.inference.cost_model import CostModel
 from placebench.journal import segments
 from placebench.journal.columns import read_columns
 from placebench.journal.segments import Reader, encode
@@ -80,3 +85,39 @@ def test_a_read_that_failed_skips_nothing_the_next_time(tmp_path):
         rows_of(reader)
     store.delete("b.jsonl")
     assert [row["key"] for row in rows_of(reader)] == ["a"]
+
+
+def test_a_caller_that_stops_at_the_last_chunk_skips_nothing_the_next_time(tmp_path):
+    reader = Reader(store := Store.local(tmp_path))
+    store.write("a.jsonl", encode([{"key": "a"}]))
+    with closing(read_columns(reader, reader.segments(), FIELDS)) as chunks:
+        next(chunks)
+    assert [row["key"] for row in rows_of(reader)] == ["a"]
+    assert rows_of(reader) == []
+
+
+COUNT = st.none() | st.integers(0, 10**7)
+USAGE = st.fixed_dictionaries(
+    dict.fromkeys(("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens"), COUNT)
+    | dict.fromkeys(("cost_usd", "reported_usd"), st.none() | st.floats(0, 10))
+)
+BILLING = st.fixed_dictionaries(
+    {"batch": st.sampled_from([None, "b"]), "service_tier": st.sampled_from([None, "flex", "priority"])}
+)
+PRICES = [None, {"input": 0, "output": 0}, {"input": 1.1, "output": 7, "cached_input": 0.3, "search": 0.01}]
+
+
+@given(
+    st.lists(USAGE, min_size=1, max_size=6),
+    st.lists(BILLING, min_size=1, max_size=2),
+    st.sampled_from(PRICES),
+    st.sampled_from([{}, {"service_tier": "flex"}, {"tools": [{"type": "web_search"}]}]),
+)
+def test_costs_by_column_equal_those_by_record(usages, billings, price, params):
+    model = ModelSettings(
+        provider="openai", id="m", base_url="http://127.0.0.1:9", price=price, params=params
+    )
+    paid = {"status": "ok", "answered_at": "2026-01-01T00:00:00"}
+    records = [paid | usage | billing for usage, billing in zip(usages, cycle(billings))]
+    by_column = CostModel(model).costs_usd(pa.Table.from_pylist(records, purchases._FIELDS))
+    assert by_column == list(map(CostModel(model).cost_usd, records))
