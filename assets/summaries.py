@@ -20,6 +20,8 @@ from placebench.report.step import REPORT_NAME, report_node, report_step
 from resources.home import HomeResource
 
 _MOST_PLOTS = 6
+_seen: dict[str, WholeHome] = {}
+"""By the latest run. Else each of its summaries would check every result and every photo again."""
 
 
 class ReportOptions(dg.Config):
@@ -35,9 +37,11 @@ def _summary_asset(step: Step[WholeHome]) -> dg.AssetsDefinition:
     @asset_of([step], "leaderboard")
     def asset(context: dg.AssetExecutionContext, home: HomeResource) -> dg.MaterializeResult:
         with reported(context) as reporter:
-            if (whole := WholeHome(home.open())).is_damaged:
+            if (whole := WholeHome(home.open(), before=_seen.get(context.run.run_id))).is_damaged:
                 repair(whole.home, reporter)
                 whole = WholeHome(whole.home)
+            _seen.clear()
+            _seen[context.run.run_id] = whole
             node = Node(step, whole)
             if step is RANKING:
                 mark_stale_results(context.instance, reporter, whole.results, bool(status(node).why_stale))

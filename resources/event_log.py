@@ -19,6 +19,13 @@ class QuickEventLog(ConsolidatedSqliteEventLogStorage):
         sqlalchemy.event.listen(engine, "connect", lambda own, _: own.execute("PRAGMA synchronous = NORMAL"))
         return engine
 
+    @cached_property
+    def _tables(self) -> set[str]:
+        return set(sqlalchemy.inspect(self._engine).get_table_names())
+
+    def has_table(self, table_name: str) -> bool:
+        return table_name in self._tables or super().has_table(table_name)
+
     @contextmanager
     def _connect(self) -> Iterator[Any]:
         with self._engine.begin() as connection:

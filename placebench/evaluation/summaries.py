@@ -5,7 +5,7 @@ They rank results as they find them, and never rebuild a stale one: that is the 
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from pkgutil import resolve_name
 from typing import Any
@@ -31,6 +31,8 @@ from placebench.storage.manifests import Published, StepKey
 @dataclass(frozen=True)
 class WholeHome:
     home: Home
+    before: "WholeHome | None" = field(default=None, compare=False, kw_only=True)
+    """A look from a moment ago. Its statuses stand if the config and the results are as they were."""
 
     @property
     def tables(self) -> Partition:
@@ -42,7 +44,14 @@ class WholeHome:
 
     @cached_property
     def results(self) -> dict[Pair, ResultStatus]:
+        before = self.before
+        if before and before.home == self.home and before._of_datasets == self._of_datasets:
+            return before.results
         return result_statuses(self.home, self.published)
+
+    @property
+    def _of_datasets(self) -> dict[StepKey, Published]:
+        return {key: own for key, own in self.published.items() if key[0] != NONE}
 
     @property
     def is_damaged(self) -> bool:

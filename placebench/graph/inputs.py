@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from stat import S_ISDIR
 
 from placebench.config.home import Home
 from placebench.storage.files import files_below, has_picture_name
@@ -68,10 +69,11 @@ def first_change(home: Home, inputs: Inputs) -> str | None:
 
 def _stats(home: Home, inputs: Inputs) -> Iterator[tuple[str, os.stat_result]]:
     """Every check of a step does this for thousands of photos, where `Path` would take most of the time."""
+    found: dict[str, os.stat_result | None] = {}
     files: set[str] = set()
     for path in (os.path.join(home.root, name) for name in inputs.paths):  # noqa: PTH118
-        if not os.path.isdir(path):  # noqa: PTH112 - `Path.is_dir` raises on a name that is too long.
-            files.add(path)
+        if not ((stat := _stat(path)) and S_ISDIR(stat.st_mode)):
+            found[path] = stat
         elif home.root.is_relative_to(path):  # Reports and logs are written there too.
             files.update(str(file) for file in files_below(Path(path)) if has_picture_name(file))
         else:
@@ -79,9 +81,15 @@ def _stats(home: Home, inputs: Inputs) -> Iterator[tuple[str, os.stat_result]]:
     for folder in inputs.picture_folders:
         with contextlib.suppress(OSError, ValueError), os.scandir(home.root / folder) as entries:
             files.update(entry.path for entry in entries if has_picture_name(entry))
-    for file in sorted(files):
-        with contextlib.suppress(OSError, ValueError):
-            yield portable(home, file), os.stat(file)  # noqa: PTH116
+    found |= {file: _stat(file) for file in files - found.keys()}
+    return ((portable(home, file), stat) for file in sorted(found) if (stat := found[file]))
+
+
+def _stat(path: str) -> os.stat_result | None:
+    try:
+        return os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
 
 
 def _times(stat: os.stat_result) -> str:

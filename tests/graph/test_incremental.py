@@ -95,6 +95,18 @@ def test_a_merged_file_that_was_touched_is_made_again(home):
     assert len(before.groupby(["model", "dataset"])) == 8
 
 
+def test_a_second_look_keeps_the_statuses_only_while_config_and_results_stand(home):
+    first = WholeHome(home)
+    statuses = first.results
+    assert WholeHome(Home.open(home.root), before=first).results is statuses
+
+    other = edited(home, lambda config: config["models"]["m0"].update(max_tokens=9000))
+    stale = {model for (model, _), own in WholeHome(other, before=first).results.items() if own.why_stale}
+    assert stale == {"m0"}
+    home.lake.partition("d1", "m2").withdraw(SCORES)
+    assert statuses.keys() - WholeHome(home, before=first).results.keys() == {("m2", "d1")}
+
+
 def test_a_run_has_nothing_to_do_until_something_that_it_read_changes(home):
     def is_idle(limit=None):
         return has_nothing_to_do(open_trial(Home.open(home.root), "m0", "d0"), limit)
