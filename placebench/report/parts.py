@@ -62,8 +62,8 @@ class Parts:
     @cached_property
     def connection(self) -> DuckDBPyConnection:
         connection = privacy.connect(self.home, self.is_private, self.seen)
-        # Most queries read these, and each would open a file for every result.
-        for view in ("lake.results", "lake.metrics", "leaderboard"):
+        # Several queries read each of these, and would each open a file for every result.
+        for view in ("lake.results", "lake.metrics", "leaderboard", "overall"):
             connection.execute(f'CREATE TABLE "{view} read" AS FROM {view}')
             connection.execute(f'CREATE OR REPLACE VIEW {view} AS FROM main."{view} read"')
         return connection
