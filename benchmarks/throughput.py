@@ -5,7 +5,7 @@
 PYTHON is an interpreter that has inspect-ai, openai and pillow. Each client is a process of its own. The rate
 is taken at the server, from the first request to the last reply. Seconds, CPU and memory are the whole
 process's, so Placebench's include starting Dagster, scoring and the summaries; its dataset is built before.
-The clients take turns, and each figure is the median of three rounds. Inspect runs once.
+The clients take turns, and each figure is the median of seven rounds. Inspect runs once.
 """
 
 import argparse
@@ -30,7 +30,7 @@ from tests.servers.base import as_json
 
 CLIENTS = Path(__file__).with_name("throughput_clients.py")
 PLACEBENCH = [sys.executable, "-m", "placebench"]
-ROUNDS = 3
+ROUNDS = 7
 REPLY = '{"city": "Paris", "country": "France", "latitude": 48.86, "longitude": 2.35}'
 
 
