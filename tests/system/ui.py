@@ -79,11 +79,12 @@ def launch(page, url, model, datasets, config=None, only_failed=False):
     if config:
         dialog.get_by_text("Config", exact=True).click()
         dialog.get_by_role("button", name="Add config").click()
-        page.locator(".CodeMirror").last.click()
+        save = page.get_by_role("button", name="Save config")
+        # The page beneath has an editor too, which is the only one until this one has loaded.
+        page.get_by_role("dialog").filter(has=save).locator(".CodeMirror").click()
         page.keyboard.press("Control+A")
         page.keyboard.insert_text(config)
         page.wait_for_timeout(1000)  # The editor hands its text over after a pause.
-        save = page.get_by_role("button", name="Save config")
         if config.count("{") == config.count("}"):
             save.click()
         else:  # Closing the editor drops what it could not parse.
