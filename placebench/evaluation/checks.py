@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from placebench.evaluation.answers import sample_of
+from placebench.evaluation.ids import positions_of
 from placebench.evaluation.registry import suite_of
 from placebench.evaluation.results import why_stale
 from placebench.evaluation.steps import ANSWERS_STEP, OTHER_WARNINGS, SCORES, build_nodes
@@ -58,6 +59,6 @@ def unanswered(trial: Trial[Any]) -> list[Finding]:
         return []
     spec = read_run_spec(trial.home, trial.model_name, trial.key) if trial.source == "live" else None
     asked = pd.Index(sample_of(suite_of(trial.dataset).items(trial), spec.limit if spec else None))
-    rows = rows[asked.get_indexer(rows["item_id"]) >= 0]  # `isin` converts each id in Python.
+    rows = rows[positions_of(rows["item_id"], asked) >= 0]
     ids = rows.loc[~rows["status"].isin(RECEIVED), "item_id"].unique().tolist()
     return [Finding("is_answered", explain_unanswered(rows, len(rows)), ids)] if ids else []

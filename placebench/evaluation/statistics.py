@@ -52,7 +52,7 @@ class Bootstrap:
 
     def mean(self, values: ArrayLike, limits: Limits | None = None) -> Estimate:
         """Give the `limits` of the values where they have any. Zeros and ones are known for a share."""
-        column = _floats(values)
+        column = as_floats(values)
         is_known = ~np.isnan(column)
         known = column[is_known]
         low, high = limits = limits or (SHARE if ((known == 0) | (known == 1)).all() else ANY)
@@ -63,7 +63,7 @@ class Bootstrap:
 
     def median(self, values: ArrayLike) -> Estimate:
         """Woodruff's interval: that of the share below the median, read back off the sorted values."""
-        column = _floats(values)
+        column = as_floats(values)
         is_known = ~np.isnan(column)
         known, ends = column[is_known], np.full(2, np.nan)
         if not (n := len(known)):
@@ -73,7 +73,8 @@ class Bootstrap:
         is_below, tied = (known < middle).astype(float), np.flatnonzero(known == middle)
         tied = tied[self._codes[is_known][tied].argsort(kind="stable")]  # So that row order does not matter.
         is_below[tied] = np.clip(n / 2 - is_below.sum() - np.arange(len(tied)), 0, 1)
-        if np.count_nonzero(np.bincount(self._codes[is_known])) >= FEWEST_CLUSTERS:
+        sizes, _ = _by_cluster(self._codes, is_known)
+        if len(sizes) >= FEWEST_CLUSTERS:
             low, high = self._share_ends(is_below, is_known) * n
             ends = ordered[np.clip([math.ceil(low) - 1, math.floor(high)], 0, n - 1)]
         return _estimate(np.median(ordered), ends, n)
@@ -86,11 +87,9 @@ class Bootstrap:
         Each end is the farther of the jackknife's, which holds for large clusters, and the studentized
         bootstrap's, which holds for skewed ones.
         """
-        table = np.array([_floats(column) for column in columns])
+        table = np.array([as_floats(column) for column in columns])
         is_known = ~np.isnan(table).any(axis=0)
-        counts = np.bincount(codes := self._pooled[is_known])
-        sizes = counts[counts > 0]
-        sums = np.array([np.bincount(codes, column[is_known])[counts > 0] for column in table], float)
+        sizes, sums = _by_cluster(self._pooled, is_known, *(column[is_known] for column in table))
         total, (forth, back), ends = sums.sum(axis=1, keepdims=True), unbounded_scale(limits), [np.nan] * 2
         with np.errstate(all="ignore"):
             value = statistic(*total)[0] if len(sizes) else math.nan
@@ -102,7 +101,7 @@ class Bootstrap:
                 ends = [back(np.fmin(by_t[0], by_resampling[0])), back(np.fmax(by_t[1], by_resampling[1]))]
                 if np.isnan(error):  # It all rests on one cluster.
                     ends = [np.nan] * 2
-        return _estimate(value, ends, len(codes))
+        return _estimate(value, ends, int(is_known.sum()))
 
     def of_weights(self, statistic: Callable[[Floats], Floats], limits: Limits = ANY) -> Estimate:
         """Any statistic from a matrix of row weights, one sample a line, to one value a line."""
@@ -127,7 +126,8 @@ class Bootstrap:
         return [self._test(line[~np.isnan(line)], ~np.isnan(line)) for line in differences]
 
     def _test(self, known: Floats, is_known: Mask) -> tuple[Estimate, float]:
-        (sums, sizes), mean = self._by_cluster(known, is_known), known.mean() if len(known) else math.nan
+        sizes, [sums] = _by_cluster(self._codes, is_known, known)
+        mean = known.mean() if len(known) else math.nan
         if len(sizes) < 2:
             return _estimate(mean, [np.nan] * 2, len(known)), 1.0
         left_out = (known.sum() - sums) / (len(known) - sizes)
@@ -144,14 +144,8 @@ class Bootstrap:
             return self._codes
         return np.random.default_rng(SEED).permutation(self._size)[self._codes] % MAX_CLUSTERS
 
-    def _by_cluster(self, known: Floats, is_known: Mask) -> tuple[Floats, Floats]:
-        """The sum and the size of each cluster that has a known row."""
-        codes = self._codes if len(known) == len(is_known) else self._codes[is_known]
-        has_rows = (sizes := np.bincount(codes)) > 0
-        return np.bincount(codes, known)[has_rows].astype(float), sizes[has_rows].astype(float)
-
     def _share_ends(self, known: Floats, is_known: Mask) -> Floats:
-        sums, sizes = self._by_cluster(known, is_known)
+        sizes, [sums] = _by_cluster(self._codes, is_known, known)
         if len(sizes) < 2:
             return np.full(2, np.nan)
         return np.array(share_interval(sums, sizes, (sizes**2).sum() / sizes.sum()))
@@ -164,6 +158,14 @@ def holm(p_values: ArrayLike) -> Floats:
     adjusted = np.empty_like(raw)
     adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1)).clip(max=1)
     return adjusted
+
+
+def _by_cluster(codes: NDArray[np.intp], is_known: Mask, *known: Floats) -> tuple[Floats, Floats]:
+    """The size of each cluster that has a known row, and a line of their sums for each column of `known`."""
+    codes = codes if is_known.all() else codes[is_known]
+    has_rows = (sizes := np.bincount(codes)) > 0
+    sums = [np.bincount(codes, column)[has_rows] for column in known]
+    return sizes[has_rows].astype(float), np.array(sums, float)
 
 
 def _studentized(statistic: Callable[..., Floats], sums: Floats, tail: float) -> Floats:
@@ -198,7 +200,7 @@ def _estimate(value: float, ends: ArrayLike, n: int) -> Estimate:
     return Estimate(value, min(low, value), max(high, value), n)
 
 
-def _floats(values: ArrayLike) -> Floats:
+def as_floats(values: ArrayLike) -> Floats:
     if isinstance(values, np.ndarray) and values.dtype == float:
         return values
     return pd.Series(values).astype("Float64").to_numpy(dtype=float, na_value=np.nan)

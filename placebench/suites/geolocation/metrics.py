@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from placebench.evaluation.ids import with_items
-from placebench.evaluation.intervals import SHARE, Floats
-from placebench.evaluation.statistics import Bootstrap, Estimate
+from placebench.evaluation.intervals import SHARE
+from placebench.evaluation.statistics import Bootstrap, Estimate, as_floats
 from placebench.evaluation.suite import Trial
 from placebench.evaluation.tables import ITEM_SCORES, METRICS
 from placebench.geo.geometry import FARTHEST_KM
@@ -90,10 +90,10 @@ def _predictions(trial: Trial[Any], table: Table, items: pd.DataFrame) -> pd.Dat
 
 def place_metrics(rows: pd.DataFrame) -> dict[str, Estimate]:
     """From predictions with their `cluster`. A photo counts once, with the mean of its repeats."""
-    distance = _floats(rows["distance_km"])
+    distance = as_floats(rows["distance_km"])
     values = {
-        "identification_rate": _floats(rows["is_identified"]),
-        **{metric: _floats(rows[column]) for metric, column in _VERDICTS.items()},
+        "identification_rate": as_floats(rows["is_identified"]),
+        **{metric: as_floats(rows[column]) for metric, column in _VERDICTS.items()},
         "mean_distance_km": distance,
         **{f"acc_{km}km": np.where(np.isnan(distance), np.nan, distance <= km) for km in THRESHOLDS_KM},
         "geoscore": geoscore(distance),
@@ -102,12 +102,8 @@ def place_metrics(rows: pd.DataFrame) -> dict[str, Estimate]:
     median = bootstrap.median(distance)
     if rows["repeat"].any():
         by_item = pd.DataFrame(values, rows.index).groupby(rows["item_id"]).mean()
-        values = {metric: _floats(by_item[metric]) for metric in values}
+        values = {metric: as_floats(by_item[metric]) for metric in values}
         bootstrap = Bootstrap(rows["cluster"].groupby(rows["item_id"]).first())
         median = median._replace(n=int(by_item["mean_distance_km"].count()))
     means = {metric: bootstrap.mean(values[metric], _LIMITS.get(metric, SHARE)) for metric in values}
     return means | {"median_distance_km": median}
-
-
-def _floats(column: pd.Series) -> Floats:
-    return column.to_numpy(float, na_value=np.nan)
