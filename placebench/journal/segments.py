@@ -82,14 +82,9 @@ def decode(line: bytes, path: str) -> Record | None:
 
 def checked_lengths(data: bytes) -> list[int] | None:
     """Of each line, if all end in the right checksum, and so are just as they were written."""
-    view, lengths, start = memoryview(data), [], 0
-    while (end := data.find(b"\n", start)) >= 0:
-        cut = max(start, end + 1 - _ENDING_BYTES)
-        if not data.startswith(_ENDING % zlib.crc32(view[start:cut]), cut):
-            return None
-        lengths.append(end - start)
-        start = end + 1
-    return lengths if start == len(data) else None
+    lines = io.BytesIO(data).readlines()
+    is_whole = all(line.endswith(_ENDING % zlib.crc32(line[:-_ENDING_BYTES])) for line in lines)
+    return [len(line) - 1 for line in lines] if is_whole else None
 
 
 def unique_name() -> str:
