@@ -55,10 +55,15 @@ def report_after_a_change(root: Path) -> float:
     return seconds(root, "report")
 
 
-def full_report(root: Path) -> float:
-    shutil.rmtree(Home.open(root).state / "report")
+def report_without_its_file(root: Path) -> float:
+    """While the parts are kept, nothing is drawn: this is the least that writing a report takes."""
     (root / "report.html").unlink()
     return seconds(root, "report")
+
+
+def full_report(root: Path) -> float:
+    shutil.rmtree(Home.open(root).state / "report")
+    return report_without_its_file(root)
 
 
 def main(folder: Path) -> None:
@@ -68,12 +73,17 @@ def main(folder: Path) -> None:
         seconds(folder / name, *RUN)
         seconds(folder / name, "report")
     for name, command in COMMANDS.items():
-        turns = [(seconds(one, *command), seconds(many, *command)) for _ in range(5)]
+        # Each takes under a second, so a busy moment would move the median of only a few.
+        turns = [(seconds(one, *command), seconds(many, *command)) for _ in range(21)]
         one_s, many_s = map(statistics.median, zip(*turns, strict=True))
         print(f"{name}: {one_s:.2f} s with one result, {many_s:.2f} s with 300; ratio {many_s / one_s:.2f}")
-    turns = [(report_after_a_change(many), full_report(many)) for _ in range(3)]
-    changed_s, full_s = map(statistics.median, zip(*turns, strict=True))
-    print(f"report, after a change: {changed_s:.1f} s, a full one {full_s:.1f} s; {changed_s / full_s:.2f}")
+    reports = [
+        (report_after_a_change(many), report_without_its_file(many), full_report(many)) for _ in range(5)
+    ]
+    changed_s, kept_s, full_s = map(statistics.median, zip(*reports, strict=True))
+    print(f"report, full: {full_s:.1f} s")
+    print(f"report, after a change: {changed_s:.1f} s; ratio {changed_s / full_s:.2f}")
+    print(f"report, with nothing to draw: {kept_s:.1f} s; ratio {kept_s / full_s:.2f}")
 
 
 if __name__ == "__main__":

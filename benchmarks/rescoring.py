@@ -1,22 +1,23 @@
 """Re-scoring, the report and start-up, on synthetic answers: `python -m benchmarks.rescoring [ANSWERS...]`.
 
 Each size is one model on one dataset, the hardest case for memory. Replies are about 900 bytes of JSON that
-name a random town. Every command runs in a process of its own.
+name a random town. Every command runs in a process of its own. Re-scoring takes the median of five rounds.
 """
 
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from statistics import median
 
 import psutil
 
 SIZES = (2_000, 100_000, 1_000_000)
+ROUNDS = 5
 # Times a command once Python has imported what it needs.
 TIMED = """
 import sys, time
@@ -61,7 +62,7 @@ def bytes_with_workers(pid: int) -> int:
         return 0
 
 
-def evaluate_s(folder: str) -> str:
+def evaluate_s(folder: str) -> float:
     """How long the last `evaluate` run took, by Dagster's own record: answers to diagnostics."""
     code = (
         "import sys, dagster as dg; from resources.instance import *;"
@@ -69,36 +70,37 @@ def evaluate_s(folder: str) -> str:
         "[run] = instance.get_run_records(dg.RunsFilter(job_name='evaluate'), 1);"
         "print(f'{run.end_time - run.start_time:.1f}')"
     )
-    return measure("-c", code, folder)[2].strip()
+    return float(measure("-c", code, folder)[2])
+
+
+def rescore(folder: str, count: int) -> tuple[float, float, float, float]:
+    """Seconds in `evaluate`, after imports and in all, and peak gigabytes."""
+    for scored in ("d0/m0", "_"):  # A step that is current would be skipped.
+        shutil.rmtree(Path(folder, "data_lake/derived/v2", scored), ignore_errors=True)
+    whole_s, gigabytes, out = measure("-c", TIMED, "rescore", "--home", folder)
+    assert f" {count} " in out, "not every answer was scored"
+    return evaluate_s(folder), float(out.split()[-1]), whole_s, gigabytes
 
 
 def main(sizes: list[int]) -> None:
-    per_answer_s = []
     for count in sizes:
         with tempfile.TemporaryDirectory() as folder:
             # In a process of its own, since a child's peak memory starts from its parent's.
             measure(
                 "-c", f"from benchmarks.synthetic_answers import *; write_home(Path({folder!r}), {count})"
             )
-            if count <= SIZES[0]:
-                measure(
-                    "-m", "placebench", "rescore", "--home", folder
-                )  # Dagster sets its databases up once.
-                for command in (["--help"], ["sql", "FROM leaderboard", "--home", folder]):
-                    seconds = statistics.median(measure("-m", "placebench", *command)[0] for _ in range(7))
-                    print(f"placebench {command[0]}: {seconds:.2f} s")
-                # A step that is current would be skipped.
-                shutil.rmtree(Path(folder, "data_lake/derived/v2/d0/m0"))
-                shutil.rmtree(Path(folder, "data_lake/derived/v2/_"))
-            whole_s, gigabytes, out = measure("-c", TIMED, "rescore", "--home", folder)
-            assert f" {count} " in out, "not every answer was scored"
-            per_answer_s.append(float(out.split()[-1]) / count)
-            ratio = per_answer_s[-1] / per_answer_s[0]
-            print(
-                f"rescore {count:,}: {evaluate_s(folder)} s in `evaluate`, "
-                f"{per_answer_s[-1] * count:.1f} s after imports, {whole_s:.1f} s in all, "
-                f"{gigabytes:.2f} GB; time an answer, against the first size: {ratio:.2f}"
+            jobs_s, imported_s, wholes_s, peaks = zip(
+                *(rescore(folder, count) for _ in range(ROUNDS)), strict=True
             )
+            print(
+                f"rescore {count:,}: {median(jobs_s):.1f} s in `evaluate`, "
+                f"{median(imported_s):.1f} s after imports, {median(wholes_s):.1f} s in all "
+                f"({min(wholes_s):.1f} to {max(wholes_s):.1f}), at most {max(peaks):.2f} GB"
+            )
+            if count <= SIZES[0]:
+                for command in (["--help"], ["sql", "FROM leaderboard", "--home", folder]):
+                    seconds = median(measure("-m", "placebench", *command)[0] for _ in range(7))
+                    print(f"placebench {command[0]}: {seconds:.2f} s")
             seconds, gigabytes, _ = measure("-m", "placebench", "report", "--home", folder)
             megabytes = Path(folder, "report.html").stat().st_size / 1e6
             print(

@@ -5,7 +5,7 @@
 PYTHON is an interpreter that has inspect-ai, openai and pillow. Each client is a process of its own. The rate
 is taken at the server, from the first request to the last reply. Seconds, CPU and memory are the whole
 process's, so Placebench's include starting Dagster, scoring and the summaries; its dataset is built before.
-The clients take turns, and each figure is the median of seven rounds. Inspect runs once.
+The clients take turns, and each figure is the median of seven rounds.
 """
 
 import argparse
@@ -119,21 +119,21 @@ def main() -> None:
             **({"Inspect AI": [given.inspect, CLIENTS, "inspect", *task]} if given.inspect else {}),
         }
         rounds = defaultdict(list)
-        for number in range(ROUNDS):
+        for _ in range(ROUNDS):
             for name, command in commands.items():
-                if not (number and name == "Inspect AI"):  # It takes minutes.
-                    forget_answers(home)
-                    rounds[name].append(measure(server, command, given.photos))
+                forget_answers(home)
+                rounds[name].append(measure(server, command, given.photos))
         results = {name: Figures(*np.median(own, axis=0)) for name, own in rounds.items()}
 
     ours = results["placebench run"]
     print(
         f"{given.photos:,} photos of {size_kb:.0f} KB, {given.latency:g} s, {given.connections} connections"
     )
-    print(f"{'':22} answers/s ours/this  whole s this/ours  CPU ms  peak MB")
+    print(f"{'':22} answers/s ours/this  whole s this/ours  CPU ms  peak MB  range of s")
     for name, (rate, seconds, cpu_ms, peak_mb) in results.items():
         whole = f"{seconds:9.1f}{seconds / ours.seconds:10.2f}{cpu_ms:8.1f}{peak_mb:9.0f}"
-        print(f"{name:22}{rate:10.1f}{ours.rate / rate:10.2f}{whole}")
+        own_s = [own.seconds for own in rounds[name]]
+        print(f"{name:22}{rate:10.1f}{ours.rate / rate:10.2f}{whole}  {min(own_s):.1f} to {max(own_s):.1f}")
 
 
 if __name__ == "__main__":
