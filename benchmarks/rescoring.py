@@ -75,8 +75,6 @@ def evaluate_s(folder: str) -> float:
 
 def rescore(folder: str, count: int) -> tuple[float, float, float, float]:
     """Seconds in `evaluate`, after imports and in all, and peak gigabytes."""
-    for scored in ("d0/m0", "_"):  # A step that is current would be skipped.
-        shutil.rmtree(Path(folder, "data_lake/derived/v2", scored), ignore_errors=True)
     whole_s, gigabytes, out = measure("-c", TIMED, "rescore", "--home", folder)
     assert f" {count} " in out, "not every answer was scored"
     return evaluate_s(folder), float(out.split()[-1]), whole_s, gigabytes
@@ -89,9 +87,12 @@ def main(sizes: list[int]) -> None:
             measure(
                 "-c", f"from benchmarks.synthetic_answers import *; write_home(Path({folder!r}), {count})"
             )
-            jobs_s, imported_s, wholes_s, peaks = zip(
-                *(rescore(folder, count) for _ in range(ROUNDS)), strict=True
-            )
+            rounds = [rescore(folder, count)]
+            while len(rounds) < ROUNDS:
+                for scored in ("d0/m0", "_"):  # A step that is current would be skipped.
+                    shutil.rmtree(Path(folder, "data_lake/derived/v2", scored))
+                rounds.append(rescore(folder, count))
+            jobs_s, imported_s, wholes_s, peaks = zip(*rounds, strict=True)
             print(
                 f"rescore {count:,}: {median(jobs_s):.1f} s in `evaluate`, "
                 f"{median(imported_s):.1f} s after imports, {median(wholes_s):.1f} s in all "
